@@ -1,0 +1,73 @@
+//! `offhand ask`: reads the question, and finds or becomes the owner.
+
+mod printer;
+
+use crate::{
+    BAD_USAGE, FAILED,
+    arguments::{self, AskOptions},
+    control, terminal,
+};
+use offhand_core::{
+    Assistant, Home, Language, Question, Via, assistant, clean, limits,
+    owner::{self, Claim, Connection, Owner, Request, Response, Role},
+    say,
+};
+use printer::Printer;
+use std::io::IsTerminal;
+
+pub async fn run(options: AskOptions, home: &Home, language: Language) -> u8 {
+    let piped =
+        match if std::io::stdin().is_terminal() { Ok(Vec::new()) } else { terminal::read_stdin(limits::INPUT_BYTES) } {
+            Ok(piped) => piped,
+            Err(error) => return terminal::fail(say!(language, "cli.stdin", detail = error), BAD_USAGE),
+        };
+    let mut printer = Printer::new(&options, language);
+    // The question follows the piped text, whose lines so keep their numbers.
+    let parts = [clean::decode(&piped).into_owned(), arguments::joined(&options.text)];
+    let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
+    if let Some(error) = assistant::refusal(piped.len().max(text.len()), &text, language) {
+        printer.fail(&error, BAD_USAGE);
+        return BAD_USAGE;
+    }
+    let question = Question { text, context: None, via: options.via, new_topic: options.new_topic };
+
+    let mut owner = None;
+    let Ok(termination) = owner::termination() else { return FAILED };
+    let signal = tokio::select! {
+        () = ask(question, home, &mut owner, &mut printer, language) => None,
+        signal = termination => Some(signal),
+    };
+    let code = signal.map_or_else(|| printer.finish(), |signal| 128 + signal as u8);
+    drop(printer);
+    if let Some(owner) = owner {
+        owner.quit().await;
+    }
+    code
+}
+
+async fn ask(question: Question, home: &Home, owner: &mut Option<Owner>, printer: &mut Printer, language: Language) {
+    let mut connection = Connection::open(home).await;
+    // A built-in answer starts nothing, so it needn't wait for the lock.
+    if connection.is_none() && (question.via != Via::Builtin || Owner::is_sweep_due(home)) {
+        match Owner::claim(home, Role::Ask).await {
+            Ok(Claim::Owned(claimed)) => *owner = Some(claimed),
+            Ok(Claim::Held(_, held)) => connection = Some(held),
+            Err(error) => return printer.fail(&control::unusable(home, &error, language), FAILED),
+        }
+    }
+    if let Some(connection) = connection {
+        let mut connection = connection.request(&Request::Ask(question)).await;
+        while let Some(Response::Event(event)) = connection.response().await {
+            printer.print(event);
+        }
+        return;
+    }
+    let assistant = owner.as_ref().map_or_else(|| Assistant::new(home.clone(), false), |owner| owner.assistant.clone());
+    let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+    let print = async {
+        while let Some(event) = events.recv().await {
+            printer.print(event);
+        }
+    };
+    tokio::join!(assistant.ask(question, sender), print);
+}

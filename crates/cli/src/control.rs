@@ -1,0 +1,108 @@
+//! Owning the assistant, and telling its owner what to do.
+
+use crate::{
+    FAILED,
+    terminal::{self, DANGER, GOOD, QUIET},
+};
+use offhand_core::{
+    Home, Language, Notice, Settings,
+    assistant::{self, Status},
+    notice,
+    owner::{self, Claim, Connection, Owner, Request, Response, Role},
+    say,
+};
+use std::io;
+
+pub fn unusable(home: &Home, error: &io::Error, language: Language) -> Notice {
+    notice!(language, "home-unusable", home = home.root().display(), detail = error)
+}
+
+pub async fn serve(home: &Home, language: Language) -> u8 {
+    let claimed = match Owner::claim(home, Role::Serve).await {
+        Ok(Claim::Owned(owner)) => owner::termination().map(|termination| (owner, termination)),
+        Ok(Claim::Held(holder, _)) => return terminal::fail(holder.describe(language), FAILED),
+        Err(error) => Err(error),
+    };
+    let (mut owner, termination) = match claimed {
+        Ok(claimed) => claimed,
+        Err(error) => return terminal::fail(unusable(home, &error, language).message, FAILED),
+    };
+    owner.listen(None);
+    terminal::aside(QUIET, say!(language, "cli.serving", home = home.root().display()));
+    Settings::load(home).fault.iter().for_each(|fault| {
+        terminal::aside(DANGER, notice!(language, "config-invalid", fault = fault.message(language)).message)
+    });
+    termination.await;
+    owner.quit().await;
+    0
+}
+
+/// With no owner, `unowned` is the outcome. An owner that is still starting, or an `ask` that holds the lock, is waited for.
+async fn order(home: &Home, request: Request, unowned: Result<Option<Notice>, Notice>, language: Language) -> u8 {
+    let claim = if home.root().exists() { Some(Owner::claim(home, Role::Ask).await) } else { None };
+    let outcome = match claim {
+        None | Some(Ok(Claim::Owned(_))) => unowned,
+        Some(Err(error)) => Err(unusable(home, &error, language)),
+        Some(Ok(Claim::Held(_, connection))) => match connection.request(&request).await.response().await {
+            Some(Response::Done(outcome)) => outcome,
+            _ => Err(notice!(language, "owner-gone")),
+        },
+    };
+    outcome.iter().flatten().for_each(|notice| terminal::aside(QUIET, &notice.message));
+    outcome.map_or_else(|error| terminal::fail(error.message, FAILED), |_| 0)
+}
+
+pub async fn start(home: &Home, language: Language) -> u8 {
+    order(home, Request::Start, Err(notice!(language, "no-owner")), language).await
+}
+
+pub async fn show(home: &Home, language: Language) -> u8 {
+    order(home, Request::Show, Err(notice!(language, "no-owner")), language).await
+}
+
+pub async fn stop(home: &Home, language: Language) -> u8 {
+    order(home, Request::Stop, Ok(None), language).await
+}
+
+async fn owners_status(home: &Home) -> Option<Status> {
+    match Connection::open(home).await?.request(&Request::Status).await.response().await? {
+        Response::Status(status) => Some(status),
+        _ => None,
+    }
+}
+
+pub async fn status(home: &Home, json: bool) -> u8 {
+    let Settings { config, fault } = Settings::load(home);
+    let language = config.language();
+    let status = owners_status(home).await.unwrap_or(Status { local_only: config.local_only, ..Status::default() });
+    fault.iter().for_each(|fault| {
+        terminal::aside(DANGER, notice!(language, "config-invalid", fault = fault.message(language)).message)
+    });
+    if json {
+        terminal::out_json(&status);
+        return 0;
+    }
+    let process = status
+        .pid
+        .zip(status.uptime_seconds)
+        .map(|(pid, seconds)| say!(language, "state.process", pid = pid, uptime = format!("{seconds} s")));
+    let parts =
+        [Some(status.state.describe(language)), process, status.local_only.then(|| say!(language, "local-only"))];
+    terminal::out(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    0
+}
+
+pub async fn doctor(home: &Home) -> u8 {
+    let report = assistant::examine(home, owners_status(home).await.unwrap_or_default().state, true).await;
+    for health in &report {
+        let (style, mark) = if health.is_ready() {
+            (GOOD, '✓')
+        } else if health.is_faulty() {
+            (DANGER, '✗')
+        } else {
+            (QUIET, '–')
+        };
+        terminal::out_styled(style, format_args!("{mark} {}: {}", health.name, health.message));
+    }
+    0
+}

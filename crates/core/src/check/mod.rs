@@ -1,0 +1,56 @@
+//! What code can tell about an answer: hazards, portability and citations.
+
+pub mod citation;
+pub mod hazard;
+pub mod installed;
+pub mod portability;
+
+use crate::{language::Language, shell::Script};
+use hazard::{Hazard, Level};
+use portability::Problem;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The part of an answer that a span refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Field {
+    Primary,
+    Note,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Findings {
+    /// The worst of the hazards.
+    pub level: Level,
+    pub hazards: Vec<Hazard>,
+    pub portability: Vec<Problem>,
+    /// Part of the text was too large or too tangled to parse, and was scanned for the rules' words instead.
+    pub only_scanned: bool,
+}
+
+impl Findings {
+    pub fn of_command(command: &str, language: Language) -> Self {
+        // Odd spaces and carriage returns become plain ones of the same length, so that spans still hold.
+        let mut plain = String::with_capacity(command.len());
+        for c in command.chars() {
+            let is_blank = c == '\u{feff}' || c.is_whitespace() && !matches!(c, '\n' | '\t');
+            plain.extend(std::iter::repeat_n(if is_blank { ' ' } else { c }, if is_blank { c.len_utf8() } else { 1 }));
+        }
+        let plain = if command.contains("\\\r\n") { plain.replace("\\ \n", " \\\n") } else { plain };
+        let mut findings = Self::default();
+        findings.add(&Script::parse(&plain), Field::Primary, language);
+        findings
+    }
+
+    pub(crate) fn add(&mut self, script: &Script, field: Field, language: Language) {
+        self.hazards.extend(hazard::find(script, field, language));
+        self.portability.extend(portability::find(script, field, language));
+        self.only_scanned |= script.partly_scanned;
+        self.level = self.hazards.iter().map(|hazard| hazard.level).max().unwrap_or_default();
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.hazards.is_empty() && self.portability.is_empty()
+    }
+}

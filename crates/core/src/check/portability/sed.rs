@@ -1,0 +1,113 @@
+//! Reads a sed script far enough to find what only GNU sed accepts.
+
+use super::options::Invocation;
+use crate::shell::Word;
+use std::{iter::Peekable, str::Chars};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gnu {
+    Escape,
+    Case,
+    Text,
+    Address,
+    Label,
+    Brace,
+    Command,
+}
+
+/// `-i` with the script, or another option, where a Mac expects the backup suffix.
+pub(super) fn missing_suffix<'a>(sed: &Invocation<'a>) -> Option<&'a Word> {
+    let option = sed.option("-i")?;
+    let suffix = option.value_word?.text.as_str();
+    let is_suffix = suffix.is_empty()
+        || suffix.starts_with(['.', '_', '~']) && !suffix.contains('/')
+        || matches!(suffix, "bak" | "orig" | "old" | "backup");
+    (!is_suffix).then_some(option.word)
+}
+
+pub(super) fn gnu_only<'a>(sed: &Invocation<'a>, wanted: Gnu) -> Option<&'a Word> {
+    let extended = sed.option("-E").or(sed.option("-r")).is_some() || matches!(sed.value("-i"), Some("-E" | "-r"));
+    let mut scripts: Vec<_> =
+        sed.options.iter().filter(|option| option.name == "-e").filter_map(|option| option.value_word).collect();
+    if scripts.is_empty() && sed.option("-f").is_none() {
+        let taken_as_suffix = missing_suffix(sed).and(sed.option("-i")).and_then(|option| option.value_word);
+        scripts.extend(taken_as_suffix.filter(|word| !word.is_option()).or(sed.operands.first().copied()));
+    }
+    scripts.into_iter().find(|script| {
+        let mut reader = ScriptReader { chars: script.text.chars().peekable(), extended, found: Vec::new() };
+        reader.read();
+        // A variable can stand for any address or command, so only patterns are judged.
+        reader.found.contains(&wanted) && (!script.dynamic || matches!(wanted, Gnu::Escape | Gnu::Case))
+    })
+}
+
+struct ScriptReader<'a> {
+    chars: Peekable<Chars<'a>>,
+    extended: bool,
+    found: Vec<Gnu>,
+}
+
+impl ScriptReader<'_> {
+    fn read(&mut self) {
+        let mut after_separator = true;
+        while let Some(c) = self.chars.next() {
+            match c {
+                ' ' | '\t' => continue,
+                '0' if after_separator && self.chars.peek() == Some(&',') => self.found.push(Gnu::Address),
+                '~' => self.found.push(Gnu::Address),
+                '/' => self.pattern('/'),
+                '\\' => self.chars.next().into_iter().for_each(|delimiter| self.pattern(delimiter)),
+                '}' if !after_separator => self.found.push(Gnu::Brace),
+                's' | 'y' => self.substitution(),
+                'a' | 'i' | 'c' => {
+                    let text = self.rest_of_line();
+                    if text.trim() != "\\" {
+                        self.found.push(Gnu::Text);
+                    }
+                    while self.rest_of_line().ends_with('\\') {}
+                }
+                ':' | 'b' | 't' if self.rest_of_line().contains([';', '}']) => self.found.push(Gnu::Label),
+                ':' | 'b' | 't' => {}
+                'r' | 'w' | '#' => drop(self.rest_of_line()),
+                'Q' | 'T' | 'R' | 'W' | 'F' | 'z' | 'e' | 'M' => self.found.push(Gnu::Command),
+                '<' => while self.chars.next().is_some_and(|c| c != '>') {},
+                _ => {}
+            }
+            after_separator = ";\n{}aic:btrw".contains(c);
+        }
+    }
+
+    fn rest_of_line(&mut self) -> String {
+        self.chars.by_ref().take_while(|c| *c != '\n').collect()
+    }
+
+    fn pattern(&mut self, delimiter: char) {
+        while let Some(c) = self.chars.next().filter(|c| *c != delimiter) {
+            match c {
+                '[' => {
+                    self.chars.next_if_eq(&'^');
+                    self.chars.next_if_eq(&']');
+                    let mut previous = c;
+                    while self.chars.next().is_some_and(|c| std::mem::replace(&mut previous, c) == ':' || c != ']') {}
+                }
+                '\\' => match self.chars.next().filter(|c| *c != delimiter) {
+                    Some('s' | 'S' | 'w' | 'W' | 'd' | 'b' | 'B' | '<' | '>') => self.found.push(Gnu::Escape),
+                    Some('+' | '?' | '|') if !self.extended => self.found.push(Gnu::Escape),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+    }
+
+    fn substitution(&mut self) {
+        let Some(delimiter) = self.chars.next() else { return };
+        self.pattern(delimiter);
+        while let Some(c) = self.chars.next().filter(|c| *c != delimiter) {
+            if c == '\\' && self.chars.next().is_some_and(|escaped| "ULulE".contains(escaped)) {
+                self.found.push(Gnu::Case);
+            }
+        }
+        while self.chars.next_if(|flag| flag.is_ascii_digit() || "gpIi".contains(*flag)).is_some() {}
+    }
+}

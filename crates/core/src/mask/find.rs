@@ -1,0 +1,137 @@
+//! Finds secrets, by the table in `data/secrets.toml`.
+
+use crate::{language::embedded, shell::Span};
+use aho_corasick::AhoCorasick;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+use std::sync::{LazyLock, OnceLock};
+
+#[derive(Deserialize)]
+struct Rule {
+    needles: Vec<String>,
+    pattern: String,
+    #[serde(default)]
+    guessed: bool,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+}
+
+#[derive(Deserialize)]
+struct Table {
+    rule: Vec<Rule>,
+}
+
+const TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/secrets.json"));
+
+/// The rules, a searcher for all their needles, and the rule that each needle belongs to.
+static RULES: LazyLock<(Vec<Rule>, AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+    let rules = embedded::<Table>(TABLE).rule;
+    let (owners, needles): (Vec<_>, Vec<_>) =
+        rules.iter().enumerate().flat_map(|(row, rule)| rule.needles.iter().map(move |needle| (row, needle))).unzip();
+    let searcher = AhoCorasick::builder().ascii_case_insensitive(true).build(needles).expect("few needles");
+    (rules, searcher, owners)
+});
+
+const NOT_VALUES: &str = "true false null none nil undefined yes no string str int bool any required optional missing invalid \
+    expired empty unset not the is has was no error failed denied permission incorrect unknown unauthorized bearer basic redacted \
+    await new command cannot unable";
+
+/// The secrets' places, which may overlap.
+pub(super) fn secrets(text: &str) -> Vec<Span> {
+    let (rules, searcher, owners) = &*RULES;
+    let wanted =
+        searcher.find_overlapping_iter(text).fold(0u64, |wanted, needle| wanted | 1 << owners[needle.pattern()]);
+    let mut found = Vec::new();
+    for rule in rules.iter().enumerate().filter(|(row, _)| wanted & 1 << row != 0).map(|(_, rule)| rule) {
+        let regex = rule.compiled.get_or_init(|| {
+            RegexBuilder::new(&rule.pattern).unicode(false).build().expect("the tests compile every rule")
+        });
+        for groups in regex.captures_iter(text.as_bytes()) {
+            let Some(value) = groups.iter().skip(1).flatten().next() else { continue };
+            let span = text.floor_char_boundary(value.start())..text.ceil_char_boundary(value.end());
+            let name_start = groups.get_match().start();
+            let span = if rule.guessed { guessed_value(text, name_start, span) } else { Some(span) };
+            found.extend(span.filter(|span| !is_stand_in(&text[span.clone()])));
+        }
+    }
+    found
+}
+
+/// `$TOKEN`, `<password>`, `****` and our own placeholders hold no secret.
+fn is_stand_in(value: &str) -> bool {
+    let is_variable = value.strip_prefix('$').is_some_and(|name| {
+        name.starts_with(['{', '(']) && !name.contains(':') || name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+    });
+    is_variable
+        || value.starts_with("{{")
+        || value.starts_with('<') && value.ends_with('>')
+        || value.chars().all(|c| "*x.".contains(c))
+        || super::placeholders(value).next().is_some_and(|(span, _)| span.len() == value.len())
+}
+
+/// Trims what follows an unquoted value, and drops values that are code, paths or plain words of a message.
+fn guessed_value(text: &str, name_start: usize, span: Span) -> Option<Span> {
+    let mut value = &text[span.clone()];
+    let is_path = [
+        "~/",
+        "./",
+        "../",
+        "/Users/",
+        "/home/",
+        "/etc/",
+        "/var/",
+        "/run/",
+        "/tmp",
+        "/opt/",
+        "/app",
+        "/usr/",
+        "/root",
+        "/private/",
+    ]
+    .iter()
+    .any(|start| value.starts_with(start));
+    let name = &text[text.floor_char_boundary(name_start)..span.start];
+    if is_path || name.starts_with("PWD=/") {
+        return None;
+    }
+    if text[..span.start].ends_with(['"', '\'']) {
+        return Some(span);
+    }
+    // In a query or a connection string, the next field follows at once.
+    let next_field = value.match_indices(['&', ';', ',']).find(|(at, _)| {
+        value[at + 1..]
+            .split_once('=')
+            .is_some_and(|(field, _)| field.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
+    });
+    value = value[..next_field.map_or(value.len(), |(at, _)| at)].trim_end_matches([',', ';', ')', '}', ']', '\\']);
+    let is_word = value.chars().all(|c| c.is_ascii_alphabetic() || "_.".contains(c));
+    let callee = value.split(['(', '[']).next().unwrap_or_default();
+    let is_code = callee.len() < value.len() && callee.chars().all(|c| c.is_ascii_alphabetic() || "_.$".contains(c))
+        || ["self.", "this.", "process.env", "os.", "req.", "config.", "settings."]
+            .iter()
+            .any(|start| value.starts_with(start))
+        || is_word && name.contains(" = ") && value.contains(['_', '.'])
+        || value.starts_with([':', '=', '{', '|', '$']) && value.chars().skip(1).all(|c| !c.is_ascii_digit());
+    let is_message = NOT_VALUES.split(' ').any(|word| word.eq_ignore_ascii_case(value.trim_end_matches('.')))
+        || name.starts_with("PASS: ")
+        || text[..text.floor_char_boundary(name_start)].ends_with("nexpected ");
+    (value.len() > 2 && !is_code && !is_message).then(|| span.start..span.start + value.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::mask::Vault;
+
+    #[test]
+    fn every_rule_masks_and_leaves_its_own_cases() {
+        let table: serde_json::Value = serde_json::from_str(super::TABLE).unwrap();
+        for rule in table["rule"].as_array().unwrap() {
+            for case in rule["masks"].as_array().unwrap().iter().chain(rule["leaves"].as_array().unwrap()) {
+                let parts: Vec<_> = case.as_str().unwrap().split(['«', '»']).collect();
+                let expected =
+                    if parts.len() == 3 { format!("{}__SECRET_1__{}", parts[0], parts[2]) } else { parts.concat() };
+                assert_eq!(Vault::default().mask(&parts.concat()), expected, "{}", rule["id"]);
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Finds the root cause in a pasted error, and the first line to read.
+//!
+//! That line is the root cause's innermost frame in the user's own code or, if it has none, that of the nearest error
+//! that wraps it. For a compiler it is the first error.
+
+mod formats;
+mod headers;
+pub(crate) mod lines;
+mod ownership;
+mod stacks;
+
+pub(crate) use formats::SOURCE_EXTENSIONS;
+pub(crate) use headers::header;
+
+use formats::{FORMATS, Format, Role};
+use lines::Line;
+use serde::{Deserialize, Serialize};
+use stacks::Failure;
+use ts_rs::TS;
+
+/// Patterns are run on this much of a line.
+const LINE_BYTES: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Focus {
+    /// The name alone.
+    pub file: String,
+    /// As the input has it.
+    pub path: String,
+    pub line: usize,
+    pub input_line: usize,
+}
+
+/// A line that names a place in the source.
+#[derive(Clone, Copy)]
+struct Mention {
+    index: usize,
+    format: &'static Format,
+}
+
+struct Place<'a> {
+    index: usize,
+    path: &'a str,
+    line: usize,
+    symbol: &'a str,
+    message: &'a str,
+    is_own: bool,
+}
+
+pub struct Reading<'a> {
+    pub(crate) lines: Vec<Line<'a>>,
+    mentions: Vec<Mention>,
+    pub cause: Option<String>,
+    pub focus: Option<Focus>,
+    /// The lines that hold the cause and the focus.
+    pub(crate) key_lines: Vec<usize>,
+}
+
+impl<'a> Reading<'a> {
+    /// `text` has been cleaned.
+    pub fn of(text: &'a str) -> Self {
+        let mut reading =
+            Self { lines: lines::of(text), mentions: Vec::new(), cause: None, focus: None, key_lines: Vec::new() };
+        // Every format has a line number.
+        if text.contains(|c: char| c.is_ascii_digit()) {
+            reading.mentions = reading.find_mentions();
+        }
+        if let Some((cause, focus)) = reading.choose(&stacks::failures(&reading)) {
+            let key_lines =
+                cause.map(|(index, _)| index).into_iter().chain(focus.as_ref().map(|place| place.index)).collect();
+            let cause = cause.map(|(_, cause)| crate::clean::excerpt(cause));
+            let focus = focus.map(|place| Focus {
+                file: place.path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
+                path: place.path.to_owned(),
+                line: place.line,
+                input_line: reading.lines[place.index].number,
+            });
+            (reading.cause, reading.focus, reading.key_lines) = (cause, focus, key_lines);
+        }
+        reading
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.cause.is_some() || self.focus.is_some()
+    }
+
+    fn text(&self, index: usize) -> &str {
+        let text = &self.lines[index].text;
+        &text[..text.floor_char_boundary(LINE_BYTES)]
+    }
+
+    fn find_mentions(&self) -> Vec<Mention> {
+        let needles: Vec<_> = FORMATS
+            .iter()
+            .enumerate()
+            .flat_map(|(row, format)| format.needles.iter().map(move |needle| (row, needle)))
+            .collect();
+        let searcher = aho_corasick::AhoCorasick::new(needles.iter().map(|(_, needle)| needle)).expect("few needles");
+        let mention = |index: usize| {
+            let text = self.text(index);
+            let rows =
+                searcher.find_overlapping_iter(text).fold(0u64, |rows, found| rows | 1 << needles[found.pattern()].0);
+            // A question seldom has both, and is spared compiling a pattern.
+            if rows == 0 || !text.contains([':', '(', '"']) && !text.contains(" line ") {
+                return None;
+            }
+            let mut likely = FORMATS.iter().enumerate().filter(|(row, _)| rows & 1 << row != 0);
+            likely
+                .find(|(_, format)| format.regex().is_match(text.as_bytes()))
+                .map(|(_, format)| Mention { index, format })
+        };
+        (0..self.lines.len()).filter_map(mention).collect()
+    }
+
+    fn place(&self, mention: Mention) -> Option<Place<'_>> {
+        let text = self.text(mention.index);
+        let groups = mention.format.regex().captures(text.as_bytes())?;
+        let group = |name| groups.name(name).and_then(|found| text.get(found.range())).unwrap_or_default();
+        let (path, symbol) = (group("file").trim_start_matches("/./"), group("symbol"));
+        let line = group("line").parse().unwrap_or_default();
+        let is_own = line > 0 && ownership::is_own(path, symbol, text);
+        Some(Place { index: mention.index, path, line, symbol, message: group("message"), is_own })
+    }
+
+    /// The lines that hold the user's own frames, of the first `count` frames and the last.
+    pub(crate) fn own_frames(&self, count: usize) -> impl Iterator<Item = usize> {
+        let (first, rest) = self.mentions.split_at(count.min(self.mentions.len()));
+        let mentions = first.iter().chain(&rest[rest.len().saturating_sub(count)..]);
+        mentions.filter_map(|mention| self.place(*mention)).filter(|place| place.is_own).map(|place| place.index)
+    }
+
+    /// The most pressing failure that has a place in the user's code, or else the most pressing of all.
+    #[expect(clippy::type_complexity)]
+    fn choose(&self, failures: &[Failure]) -> Option<(Option<(usize, &str)>, Option<Place<'_>>)> {
+        let mut unplaced = None;
+        for failure in failures {
+            let cause = failure.cause(self);
+            let is_error = cause.is_some() || failure.role() == Role::Frame && failure.frames().count() > 2;
+            if !is_error {
+                continue;
+            }
+            match failure.focus(self) {
+                Some(focus) => {
+                    return Some((
+                        unplaced.filter(|(index, _)| focus.index.abs_diff(*index) < 20).or(cause),
+                        Some(focus),
+                    ));
+                }
+                None => unplaced = unplaced.or(cause),
+            }
+        }
+        unplaced.map(|cause| (Some(cause), None))
+    }
+}
