@@ -113,9 +113,10 @@ fn starts(text: &str) -> impl Iterator<Item = &str> {
 
 /// A note that is still arriving, without its unfinished word or unfinished code.
 fn whole_words(note: &str) -> &str {
+    let note = note.trim_end_matches(|c: char| c.is_ascii_graphic());
     match note.rfind('`') {
         Some(opening) if note.matches('`').count() % 2 == 1 => &note[..opening],
-        _ => note.trim_end_matches(|c: char| c.is_ascii_graphic()),
+        _ => note,
     }
 }
 

@@ -75,9 +75,9 @@ fn wrapping_or_chaining_never_clears_a_flagged_command() {
             command = match random.u8(..11) {
                 0 => format!("cd a && {command}"),
                 1 => format!("{command}\necho --help --dry-run -n"),
-                2 => format!("({command}\n) | tee log"),
+                2 => format!("( {command}\n) | tee log"),
                 3 => format!("for f in *; do {command}\ndone"),
-                4 => format!("echo \"$({command}\n)\""),
+                4 => format!("echo \"$( {command}\n)\""),
                 5 => format!("sudo -u me sh -c {}", quoted(&command)),
                 6 => format!("ssh -p 22 box {}", quoted(&command)),
                 7 => format!("docker exec -it box bash -lc {}", quoted(&command)),

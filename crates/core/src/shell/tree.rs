@@ -90,6 +90,19 @@ fn bytes(node: Node, source: &Word) -> Span {
     source.text.floor_char_boundary(node.start_byte())..source.text.ceil_char_boundary(node.end_byte())
 }
 
+/// In `sort a > a` the shell empties the file before sort can read it.
+fn reads_its_output(statement: Node, source: &Word) -> bool {
+    let text = |node: Node| &source.text[bytes(node, source)];
+    let target =
+        statement.child_by_field_name("redirect").and_then(|redirect| redirect.child_by_field_name("destination"));
+    statement.child_by_field_name("body").zip(target).is_some_and(|(body, target)| {
+        let steps = text(body).rsplit(['&', ';']).next().unwrap_or_default();
+        let mut words = steps.split_whitespace();
+        !matches!(words.next(), Some("echo" | "printf" | "git" | "ssh" | "docker"))
+            && words.any(|word| word == text(target))
+    })
+}
+
 impl Reader {
     pub fn read(&mut self, source: &Word, scope: &Scope) {
         self.parsed_bytes += source.text.len();
@@ -218,12 +231,13 @@ impl Reader {
 
     fn redirected_statement(&mut self, node: Node, source: &Word, scope: Scope) -> Input {
         let body = node.child_by_field_name("body");
-        let writes_nothing = body.is_none_or(|body| {
-            let last = source.text[bytes(body, source)].rsplit(['&', ';', '|']).next().unwrap_or_default();
-            let words: Vec<_> =
-                last.split_whitespace().filter(|word| !matches!(*word, "sudo" | "-n" | "''" | "\"\"")).collect();
-            matches!(words[..], [":" | "true" | "echo" | "printf"] | ["cat", "/dev/null"])
-        });
+        let writes_nothing = reads_its_output(node, source)
+            || body.is_none_or(|body| {
+                let last = source.text[bytes(body, source)].rsplit(['&', ';', '|']).next().unwrap_or_default();
+                let words: Vec<_> =
+                    last.split_whitespace().filter(|word| !matches!(*word, "sudo" | "-n" | "''" | "\"\"")).collect();
+                matches!(words[..], [":" | "true" | "echo" | "printf"] | ["cat", "/dev/null"])
+            });
         let mut redirected = Redirected::default();
         let mut continuation = Vec::new();
         for redirection in children(node).into_iter().filter(|child| Some(*child) != body) {

@@ -108,6 +108,11 @@ impl Failure {
             (start.saturating_sub(2)..=start).any(|index| words.iter().any(|word| reading.text(index).contains(word)))
         };
         match self.role() {
+            // `go test` prints what a test logs just as it prints why it failed.
+            Role::Hint if self.root()[0].format.family == "go-test" => {
+                let text = reading.text(start);
+                if ["want", "got", "expect", "rror", "fail"].iter().any(|word| text.contains(word)) { 3 } else { 4 }
+            }
             Role::Hint => 3,
             Role::Diagnostic => 0,
             _ if says(&["Exception in thread", "Unhandled", "Uncaught", "FATAL", "panic", "Crashed"]) => 0,
@@ -201,6 +206,12 @@ impl Failure {
                 block.into_iter().min()
             }
             ("go", _) => above(HEADER_DISTANCE).filter_map(header).find(|(_, text)| !text.starts_with("SIG")),
+            // RSpec puts the message under the class.
+            ("ruby", Role::Frame)
+                if first.index > 1 && reading.text(first.index - 2).trim_end().ends_with("Error:") =>
+            {
+                Some((first.index - 1, reading.text(first.index - 1).rsplit("   ").next().unwrap_or_default()))
+            }
             ("template", _) => above(HEADER_DISTANCE).chain(below(HEADER_DISTANCE)).find_map(header),
             ("bundler", _) => below(3).find_map(header).or(Some((first.index, reading.text(first.index)))),
             (_, Role::Hint) => above(4).chain(below(6)).find_map(header),

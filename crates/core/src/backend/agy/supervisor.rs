@@ -145,7 +145,9 @@ impl Supervisor {
             }
             Effect::Refuse(ticket, failure) => self.conclude(ticket, Err(failure)),
             Effect::End(manner) => {
-                drop(self.running.as_mut().and_then(|running| running.end.take()).map(|end| end.send(manner)))
+                if let Some(end) = self.running.as_mut().and_then(|running| running.end.take()) {
+                    end.send(manner).ok();
+                }
             }
             Effect::Rest(time) => self.rest_until = Some(tokio::time::Instant::now() + time),
         }

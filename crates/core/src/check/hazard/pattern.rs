@@ -57,6 +57,10 @@ impl<'a> Arguments<'a> {
                 attached = Some(&text[at + 2..]).filter(|value| !value.is_empty());
                 is_value = attached.is_none();
             }
+            // `-chdir=x` and `-auto-approve` are words, not joined letters.
+            if letters.len() > 3 && text[1 + letters.len()..].starts_with(['=', '-']) {
+                letters = "";
+            }
             doubtful = attached.is_none() && !options_ended;
             let next = command.arguments.get(index + 1).map(|next| next.text.as_str());
             sorted.flags.push(Flag { name, letters, attached, next, span: &word.span });

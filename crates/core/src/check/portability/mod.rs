@@ -106,6 +106,21 @@ pub(super) fn find(script: &Script, field: Field, language: Language) -> Vec<Pro
             );
         }
     }
+    for pair in script
+        .local_commands()
+        .collect::<Vec<_>>()
+        .windows(2)
+        .filter(|pair| pair[0].program == "netstat" && pair[1].program.ends_with("grep"))
+    {
+        let is_port = |word: &&Word| {
+            word.text.strip_prefix(':').is_some_and(|port| port.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        pair[1]
+            .arguments
+            .iter()
+            .filter(is_port)
+            .for_each(|word| report("netstat-port", "netstat", word, say!(language, "trap.netstat-port")));
+    }
     for word in script.redirected.iter().filter(|word| values::is_linux_path(&word.text)) {
         report("linux-path", "", word, say!(language, "trap.linux-path", word = clean::excerpt(&word.text)));
     }
