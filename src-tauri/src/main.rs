@@ -1,1 +1,123 @@
-fn main() {}
+//! `offhand-app`: the hotkey, the menu bar and two windows around the core.
+
+mod commands;
+mod hotkey;
+mod panel;
+mod placement;
+mod platform;
+mod selection;
+mod settings;
+mod shell;
+mod tray;
+
+use commands::{asking, preferences};
+use offhand_core::{
+    Home, Settings, notice,
+    owner::{self, Claim, Owner, Request, Role},
+    say,
+};
+use shell::Shell;
+use std::{process::ExitCode, sync::Arc};
+use tauri::{App, Manager, RunEvent, async_runtime};
+
+fn main() -> ExitCode {
+    // SAFETY: this is the only thread so far.
+    unsafe {
+        offhand_core::initialise();
+        platform::before_launch();
+    }
+    let home = Home::from_environment();
+    let language = Settings::load(&home).config.language();
+    let refusal = match platform::has_display().then(|| async_runtime::block_on(Owner::claim(&home, Role::App))) {
+        Some(Ok(Claim::Owned(owner))) => return run(owner),
+        Some(Ok(Claim::Held(holder, connection))) if holder.role == Role::App => {
+            async_runtime::block_on(async { connection.request(&Request::Show).await.response().await });
+            eprintln!("{}", say!(language, "app.already-running", pid = holder.pid));
+            return ExitCode::SUCCESS;
+        }
+        Some(Ok(Claim::Held(holder, _))) => holder.describe(language),
+        Some(Err(error)) => notice!(language, "home-unusable", home = home.root().display(), detail = error).message,
+        None => say!(language, "app.no-display"),
+    };
+    eprintln!("offhand-app: {refusal}");
+    platform::alert(&refusal);
+    ExitCode::FAILURE
+}
+
+fn run(owner: Owner) -> ExitCode {
+    let builder = platform::configure(tauri::Builder::default())
+        .manage(Shell::new(&owner.assistant))
+        .manage(panel::Panel::default());
+    let builder = builder.invoke_handler(tauri::generate_handler![
+        commands::subscribe,
+        commands::cancel,
+        asking::ask,
+        asking::suggest,
+        asking::recheck,
+        asking::copy,
+        asking::new_topic,
+        panel::close_panel,
+        panel::pin_panel,
+        panel::resize_panel,
+        panel::drag_panel,
+        settings::open_settings,
+        preferences::change,
+        preferences::set_running,
+        preferences::health,
+        preferences::personal,
+        preferences::replace_saved,
+        preferences::replace_note,
+        preferences::local_models,
+        preferences::pull_model,
+        preferences::set_endpoint,
+        preferences::test_endpoint,
+        preferences::set_hotkey,
+        preferences::system,
+        preferences::set_launch_at_login,
+        preferences::request_accessibility,
+        preferences::install_cli,
+    ]);
+    match builder.setup(|app| set_up(app, owner)).build(tauri::generate_context!()) {
+        Ok(app) => app.run(|app, event| match event {
+            // A logout ends the app without a word to the menu's Quit.
+            RunEvent::Exit => async_runtime::block_on(app.state::<Shell>().release()),
+            #[cfg(target_os = "macos")]
+            RunEvent::Reopen { .. } => panel::open(app),
+            _ => {}
+        }),
+        Err(error) => {
+            eprintln!("offhand-app: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn set_up(app: &mut App, mut owner: Owner) -> Result<(), Box<dyn std::error::Error>> {
+    let overview = owner.assistant.overview();
+    platform::set_up(app)?;
+    let app = app.handle().clone();
+    panel::create(&app)?;
+    let tray = tray::Tray::create(&app, &overview)?;
+    hotkey::listen(&app);
+    hotkey::follow_config(&app, &overview);
+
+    // Opened from Finder for the first time, a menu-bar app that shows nothing looks broken.
+    let must_be_seen =
+        overview.is_first_run && cfg!(target_os = "macos") || app.state::<Shell>().hotkey_fault().is_some();
+    if must_be_seen || std::env::args().any(|argument| argument == "--show") {
+        panel::reveal(&app);
+    }
+    async_runtime::spawn(async move {
+        let termination = owner::termination();
+        let opener = app.clone();
+        owner.listen(Some(Arc::new(move || panel::open(&opener))));
+        app.state::<Shell>().hold(owner).await;
+        async_runtime::spawn(shell::follow_changes(app.clone(), tray));
+        if let Ok(termination) = termination {
+            termination.await;
+            shell::quit(&app);
+        }
+    });
+    Ok(())
+}

@@ -4,11 +4,11 @@ use crate::limits;
 use hyper_util::client::proxy::matcher::Matcher;
 use nix::{
     sys::signal::{Signal, killpg},
-    unistd::{Pid, User, getuid, setsid},
+    unistd::{AccessFlags, Pid, User, access, getuid, setsid},
 };
 use std::{
     collections::HashMap,
-    env,
+    env, fs, io,
     path::{Path, PathBuf},
     process::Stdio,
     sync::LazyLock,
@@ -127,6 +127,22 @@ impl Surroundings {
     pub fn no_proxy(&self) -> &str {
         self.either_case("NO_PROXY").unwrap_or_default()
     }
+}
+
+/// Links the program into a folder of the user's. Returns the link, and whether that folder is on the PATH.
+pub async fn link_onto_path(program: &Path, home: &crate::Home) -> io::Result<(PathBuf, bool)> {
+    let (path, own) = (&Surroundings::complete().await.path, home.user().join(".local/bin"));
+    let is_writable = |folder: &&PathBuf| access(*folder, AccessFlags::W_OK).is_ok();
+    let usual = [own.clone(), "/opt/homebrew/bin".into(), "/usr/local/bin".into()];
+    let folder = usual.iter().filter(|folder| path.contains(folder)).find(is_writable).unwrap_or(&own);
+    let link = folder.join(program.file_name().unwrap_or_default());
+    fs::create_dir_all(folder)?;
+    // An older link is ours to replace; a file of that name is not.
+    if link.is_symlink() {
+        fs::remove_file(&link)?;
+    }
+    std::os::unix::fs::symlink(program, &link)?;
+    Ok((link, path.contains(folder)))
 }
 
 /// What the login shell exports, as far as it gets within its time.

@@ -1,5 +1,6 @@
 //! Whether each backend is ready and, if it isn't, why not and what to do.
 
+use super::Assistant;
 use crate::{
     Home, Settings,
     backend::{
@@ -86,6 +87,21 @@ impl Health {
             None if config.endpoint.is_some() => off("doctor.endpoint-instead"),
             None => off("notice.agy-not-accepted"),
         }
+    }
+}
+
+impl Assistant {
+    /// Like [`examine`], but a failure of the real process outweighs a probe that went well.
+    pub async fn examine(&self) -> Vec<Health> {
+        let (process, config) = (self.agy.process.borrow().clone(), self.settings().config);
+        let mut report = examine(&self.home, process.state, false).await;
+        let agy = report
+            .iter_mut()
+            .find(|health| health.name == "agy" && health.is_ready() && process.state != State::Running);
+        if let Some((agy, failure)) = agy.zip(process.failure) {
+            *agy = Health::of("agy", Err(failure), &config);
+        }
+        report
     }
 }
 

@@ -17,7 +17,7 @@ pub use overview::{Changes, Overview, Status};
 pub use personal::Personal;
 
 use crate::{
-    Answer, Home, Notice, Settings,
+    Answer, Home, Language, Notice, Settings,
     backend::{
         Cause, Failure,
         agy::{Agy, State},
@@ -81,6 +81,10 @@ impl Assistant {
 
     pub fn home(&self) -> &Home {
         &self.home
+    }
+
+    pub fn language(&self) -> Language {
+        self.config.borrow().language()
     }
 
     fn session(&self) -> MutexGuard<'_, Session> {

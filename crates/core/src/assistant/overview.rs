@@ -26,8 +26,6 @@ pub struct Overview {
     pub status: Status,
     /// Of the assistant, whichever backend answers.
     pub state: State,
-    /// Whether there is anything for Stop to do.
-    pub is_awake: bool,
     pub is_first_run: bool,
     pub language: Language,
     /// Where a question would go now.
@@ -71,7 +69,6 @@ impl Assistant {
                 local_only: config.local_only,
             },
             state: if config.allowed_agy().is_none() && session.is_awake { State::Running } else { state },
-            is_awake: session.is_awake,
             is_first_run: config.is_first_run(),
             language,
             destination: Model::preferred(&config).source(language),

@@ -27,10 +27,6 @@ pub(super) fn forget_key(endpoint: &config::Endpoint) {
 }
 
 impl Assistant {
-    fn language(&self) -> Language {
-        self.config.borrow().language()
-    }
-
     pub fn personal(&self) -> Personal {
         let mut faults = Vec::new();
         let mut report = |fault: FileError| faults.push(fault.message(self.language()));

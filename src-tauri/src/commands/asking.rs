@@ -1,0 +1,42 @@
+//! The panel's commands.
+
+use crate::shell::{Shell, locked};
+use arboard::Clipboard;
+use offhand_core::{Answer, Event, Question, say};
+use std::sync::Arc;
+use tauri::{Manager, State, Window, async_runtime, ipc::Channel};
+
+#[tauri::command]
+pub async fn ask(window: Window, question: Question, channel: Channel<Event>) {
+    let shell = window.state::<Shell>();
+    let assistant = Arc::clone(&shell.assistant);
+    let asking = async move {
+        let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+        let forward = async move { while events.recv().await.is_some_and(|event| channel.send(event).is_ok()) {} };
+        tokio::join!(assistant.ask(question, sender), forward);
+    };
+    shell.run_for(window.label(), asking).await;
+}
+
+#[tauri::command]
+pub async fn suggest(window: Window, text: String) -> Vec<Answer> {
+    async_runtime::spawn_blocking(move || window.state::<Shell>().assistant.suggest(&text)).await.unwrap_or_default()
+}
+
+#[tauri::command(async)]
+pub fn recheck(shell: State<Shell>, answer: Answer, command: String) -> Answer {
+    shell.assistant.recheck(answer, &command)
+}
+
+#[tauri::command(async)]
+pub fn copy(shell: State<Shell>, text: String) -> Result<(), String> {
+    let mut kept = locked(&shell.clipboard);
+    let copied =
+        kept.take().map_or_else(Clipboard::new, Ok).and_then(|clipboard| kept.insert(clipboard).set_text(text));
+    copied.map_err(|error| say!(shell.assistant.language(), "copy-failed", detail = error))
+}
+
+#[tauri::command(async)]
+pub fn new_topic(shell: State<Shell>) {
+    shell.assistant.new_topic();
+}

@@ -1,0 +1,83 @@
+//! The global hotkey. macOS wants it registered from the main thread.
+
+use crate::{
+    panel,
+    shell::{Shell, locked},
+};
+use global_hotkey::{
+    GlobalHotKeyEvent, GlobalHotKeyManager, HotKeyState,
+    hotkey::{HotKey, Modifiers},
+};
+use offhand_core::{Language, assistant::Overview, say};
+use std::{cell::RefCell, error::Error};
+use tauri::{AppHandle, Manager};
+
+#[derive(Default)]
+struct Binding {
+    manager: Option<GlobalHotKeyManager>,
+    registered: Option<HotKey>,
+    /// The config's value when it was last acted on.
+    configured: Option<String>,
+}
+
+thread_local! {
+    static BINDING: RefCell<Binding> = RefCell::default();
+}
+
+pub fn listen(app: &AppHandle) {
+    let app = app.clone();
+    GlobalHotKeyEvent::set_event_handler(Some(move |event: GlobalHotKeyEvent| {
+        if event.state() == HotKeyState::Pressed {
+            panel::toggle(&app);
+        }
+    }));
+}
+
+impl Binding {
+    /// The old keys stay bound if the new ones can't be.
+    fn bind(&mut self, keys: &str, language: Language) -> Result<(), String> {
+        // With Shift alone, or nothing, it would swallow a letter in every app.
+        let is_safe =
+            |hotkey: &HotKey| !(hotkey.mods - Modifiers::SHIFT).is_empty() || hotkey.key.to_string().starts_with('F');
+        let hotkey = keys.parse().ok().filter(is_safe).ok_or_else(|| say!(language, "hotkey.invalid", keys = keys))?;
+        self.register(hotkey).map_err(|error| {
+            tracing::info!(%error, "could not register the hotkey");
+            say!(language, "hotkey.taken", keys = keys)
+        })
+    }
+
+    fn register(&mut self, hotkey: HotKey) -> Result<(), Box<dyn Error>> {
+        let manager = match &mut self.manager {
+            Some(manager) => manager,
+            none => none.insert(GlobalHotKeyManager::new()?),
+        };
+        if self.registered != Some(hotkey) {
+            manager.register(hotkey)?;
+            self.registered.replace(hotkey).map(|old| manager.unregister(old)).transpose()?;
+        }
+        Ok(())
+    }
+}
+
+pub fn follow_config(app: &AppHandle, overview: &Overview) {
+    let (handle, overview) = (app.clone(), overview.clone());
+    let follow = move || {
+        let keys = &overview.config.hotkey;
+        if BINDING.with_borrow_mut(|binding| binding.configured.replace(keys.clone())).as_ref() != Some(keys) {
+            let shell = handle.state::<Shell>();
+            *locked(&shell.hotkey_fault) =
+                BINDING.with_borrow_mut(|binding| binding.bind(keys, overview.language)).err();
+            shell.push(&shell.state(overview));
+        }
+    };
+    app.run_on_main_thread(follow).ok();
+}
+
+pub async fn rebind(app: &AppHandle, keys: String, language: Language) -> Result<(), String> {
+    let (sender, bound) = tokio::sync::oneshot::channel();
+    let bind = move || drop(sender.send(BINDING.with_borrow_mut(|binding| binding.bind(&keys, language))));
+    app.run_on_main_thread(bind).map_err(|error| error.to_string())?;
+    bound.await.map_err(|error| error.to_string())??;
+    *locked(&app.state::<Shell>().hotkey_fault) = None;
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The settings window. It exists only while it is open.
+
+use crate::shell::{self, Shell, locked};
+use offhand_core::say;
+use tauri::{AppHandle, Manager, WindowEvent};
+
+const LABEL: &str = "settings";
+
+#[tauri::command(async)]
+pub fn open_settings(app: AppHandle) -> tauri::Result<()> {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        return window.unminimize().and_then(|()| window.set_focus());
+    }
+    let title = say!(app.state::<Shell>().assistant.overview().language, "settings.title");
+    let window = shell::window(&app, LABEL)
+        .title(title)
+        .inner_size(620.0, 700.0)
+        .min_inner_size(520.0, 360.0)
+        .center()
+        .build()?;
+    window.on_window_event(move |event| {
+        if let WindowEvent::Destroyed = event {
+            let shell = app.state::<Shell>();
+            locked(&shell.subscribers).remove(LABEL);
+            shell.cancel(LABEL);
+        }
+    });
+    window.set_focus()
+}

@@ -1,0 +1,115 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Via } from "../generated/Via";
+import { backend } from "../shared/backend";
+import { Message } from "../shared/Message";
+import type { AppState } from "../shared/mount";
+import { say } from "../shared/strings";
+import { AnswerCard } from "./AnswerCard";
+import { Box, fill } from "./Box";
+import { Earlier } from "./Earlier";
+import { Footer } from "./Footer";
+import { Notices } from "./Notices";
+import { Progress } from "./Progress";
+import type { Actions } from "./ShortcutButton";
+import { useDraft } from "./useDraft";
+import { useEditable } from "./useEditable";
+import { useSuggestions } from "./useSuggestions";
+import { useTurns } from "./useTurns";
+import { useWindow } from "./useWindow";
+import { Examples, FirstRun } from "./Welcome";
+
+const FLASH_MS = 1600;
+
+export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }): JSX.Element {
+  const draft = useDraft();
+  const { current, earlier, ...turns } = useTurns(overview.topic);
+  const suggestions = useSuggestions(draft.text);
+  const [picked, setPicked] = useState(0);
+  const [isPinned, setPinned] = useState(false);
+  const [flash, setFlash] = useState("");
+  const [fault, setFault] = useState("");
+  const onError = (error: unknown): void => setFault(String(error));
+
+  useEffect(() => {
+    const timer = flash ? setTimeout(() => setFlash(""), FLASH_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [flash]);
+
+  // A finished turn gives way once the box holds something new that has a built-in answer.
+  const isTurnsText = current?.question.text === draft.text;
+  const turn = current && (current.isOpen || isTurnsText || suggestions.length === 0) ? current : undefined;
+  const suggestion = suggestions[picked % suggestions.length];
+  const editable = useEditable(turn?.answer ?? suggestion);
+  const answered = turn?.answer ? turn.question.text : draft.text;
+
+  const ask = (via: Via): void => {
+    const view = draft.view.current;
+    if (!view) return;
+    const text = view.state.doc.toString();
+    setFault("");
+    turns.ask({ text, context: text === draft.text ? draft.context : null, via, new_topic: false });
+    view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
+    view.focus();
+  };
+  const refill = (text: string): void => void (draft.view.current && fill(draft.view.current, text));
+  const actions: Actions = {
+    ask: () => ask("auto"),
+    local: () => (current?.isOpen ? turns.ask({ ...current.question, via: "local" }) : ask("local")),
+    cancel: turns.cancel,
+    copy: () => {
+      const copied = editable?.checked().then((answer) => backend.copy(answer.copyable));
+      copied?.then(() => setFlash(say("copied")), onError);
+    },
+    save: () => {
+      if (editable?.answer.kind !== "command") return;
+      editable.checked().then((answer) => backend.replaceSaved(null, { question: answered, command: answer.copyable })).then(setFlash, onError);
+    },
+    newTopic: () => {
+      turns.forget();
+      if (isTurnsText) refill("");
+    },
+    pin: () => {
+      void backend.pinPanel(!isPinned);
+      setPinned(!isPinned);
+    },
+    settings: () => void backend.openSettings(),
+  };
+  const onInput = (text: string): void => {
+    draft.onInput(text);
+    setPicked(0);
+    setFault("");
+  };
+  const focus = (answered === draft.text ? editable?.answer.focus : undefined) ?? suggestion?.focus;
+
+  return (
+    <div class="panel" ref={useWindow(actions)}>
+      <main>
+        <h1 class="hidden-title">{document.title}</h1>
+        <Box view={draft.view} onInput={onInput} highlight={focus?.input_line} />
+        <div class="results">
+          {draft.context && (
+            <button class="context" onClick={draft.dropContext} title={say("panel.context-remove")}>
+              {say("panel.context")} <span aria-label={say("panel.context-remove")} role="img">×</span>
+            </button>
+          )}
+          {[fault, overview.config_fault, hotkey_fault].map((text) => text && <Message key={text} tone="caution">{text}</Message>)}
+          {turn?.isOpen && !turn.answer && <Progress key={turn.id} turn={turn} isAgyStarting={overview.status.state === "starting"} actions={actions} />}
+          {editable && <AnswerCard editable={editable} isInterrupted={Boolean(turn?.answer && turn.isInterrupted)} actions={actions} />}
+          {!turn?.answer && suggestions.length > 1 && <button class="plain" onClick={() => setPicked(picked + 1)}>{say("panel.show-other")}</button>}
+          {turn?.error && <Message tone={turn.error.code === "cancelled" ? "quiet" : "caution"}>{turn.error.message}</Message>}
+          <Notices notices={[...(editable?.answer.notices ?? []), ...(turn?.notices ?? [])]} />
+          {turn?.asking?.condensed && (
+            <details>
+              <summary>{say("panel.sent")}</summary>
+              <pre class="sent">{turn.asking.condensed}</pre>
+            </details>
+          )}
+          <Earlier turns={current && !turn ? [...earlier, current] : earlier} />
+          {overview.is_first_run ? <FirstRun onError={onError} /> : !draft.text && !current && <Examples onPick={refill} />}
+        </div>
+      </main>
+      <Footer destination={overview.destination} flash={flash} isPinned={isPinned} isAsking={current?.isOpen ?? false} hasTopic={current !== undefined} actions={actions} />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+// Both editable fields are CodeMirror: it lays out only what is in view, so a megabyte pastes as fast as a line.
+
+import { history, historyKeymap, insertNewline, standardKeymap } from "@codemirror/commands";
+import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
+
+export const setMarks = StateEffect.define<DecorationSet>();
+
+const marks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (current, change) => change.effects.find((effect) => effect.is(setMarks))?.value ?? current.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export function createEditor(parent: HTMLElement, text: string, label: () => string, more: Extension): EditorView {
+  const extensions = [
+    more,
+    marks,
+    history(),
+    keymap.of([{ key: "Enter", run: insertNewline, shift: insertNewline }, ...standardKeymap, ...historyKeymap]),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of(() => ({ "aria-label": label(), tabindex: "0" })),
+    // Tauri adds a nonce to this page's style element, and to the content security policy.
+    EditorView.cspNonce.of(document.querySelector("style")?.nonce ?? ""),
+  ];
+  return new EditorView({ parent, doc: text, extensions });
+}
