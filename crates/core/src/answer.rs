@@ -58,6 +58,8 @@ pub struct Answer {
     pub masked: usize,
     /// One of the user's own saved answers.
     pub saved: bool,
+    /// That of the question, and of the findings.
+    pub language: Language,
     /// What Copy puts on the clipboard.
     pub copyable: String,
     /// For colouring a command.
@@ -87,6 +89,7 @@ impl Answer {
         let tokens = if kind == Kind::Command { shell::tokens(&primary) } else { Vec::new() };
         Self {
             copyable: primary.trim().to_owned(),
+            language,
             kind,
             primary,
             note,
@@ -111,9 +114,12 @@ impl Answer {
     }
 
     /// The same answer with a command that the user has changed.
-    pub fn edited(self, command: &str, language: Language) -> Self {
-        let checked =
-            Self::checked(Reply::command(&crate::clean::visible(command), &self.note), self.source.clone(), language);
+    pub fn edited(self, command: &str) -> Self {
+        let checked = Self::checked(
+            Reply::command(&crate::clean::visible(command), &self.note),
+            self.source.clone(),
+            self.language,
+        );
         let kept = self.notices.into_iter().filter(|notice| notice.code != "not-installed");
         Self {
             notices: kept.chain(checked.notices).collect(),

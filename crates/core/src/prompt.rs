@@ -113,18 +113,22 @@ impl Prompt {
 
     /// Chat messages. What is the same for every question comes first, so that a server can reuse its cache.
     pub fn for_chat(&self, earlier: &[Exchange]) -> Vec<Value> {
-        let system = [ROLE.to_owned(), shared_parts()].into_iter().chain(self.setup()).collect::<Vec<_>>().join("\n");
-        let shown =
-            SHOWN_FORMAT.iter().map(|(question, command, note)| (*question, answer_json(Kind::Command, command, note)));
-        let earlier = earlier.iter().map(|exchange| (exchange.question.as_str(), exchange.answer.clone()));
+        let asked = |question: &str| tagged("question", "", question);
+        let shown = SHOWN_FORMAT
+            .iter()
+            .map(|(question, command, note)| (asked(question), answer_json(Kind::Command, command, note)));
+        let earlier = earlier.iter().map(|exchange| (asked(&exchange.question), exchange.answer.clone()));
         let examples = self
             .examples
             .iter()
-            .map(|example| (example.question.as_str(), answer_json(Kind::Command, &example.command, "")));
-        let turns = shown.chain(earlier).chain(examples).flat_map(|(question, answer)| {
-            [message("user", tagged("question", "", question)), message("assistant", answer)]
-        });
-        [message("system", system)].into_iter().chain(turns).chain([message("user", self.input(""))]).collect()
+            .map(|example| (asked(&example.question), answer_json(Kind::Command, &example.command, "")));
+        let mut turns: Vec<_> =
+            shown.chain(earlier).chain(examples).flat_map(<[String; 2]>::from).chain([self.input("")]).collect();
+        if let Some(setup) = self.setup() {
+            turns[2 * SHOWN_FORMAT.len()].insert_str(0, &format!("{setup}\n"));
+        }
+        let turns = ["user", "assistant"].into_iter().cycle().zip(turns).map(|(role, content)| message(role, content));
+        [message("system", format!("{ROLE}\n{}", shared_parts()))].into_iter().chain(turns).collect()
     }
 }
 

@@ -24,8 +24,8 @@ pub async fn suggest(window: Window, text: String) -> Vec<Answer> {
 }
 
 #[tauri::command(async)]
-pub fn recheck(shell: State<Shell>, answer: Answer, command: String) -> Answer {
-    shell.assistant.recheck(answer, &command)
+pub fn recheck(answer: Answer, command: String) -> Answer {
+    answer.edited(&command)
 }
 
 #[tauri::command(async)]

@@ -17,8 +17,6 @@ use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelLevel, StyleMask, Webvi
 const ACCESSIBILITY_SECONDS: f32 = 0.25;
 
 mod class {
-    use tauri::Manager;
-
     tauri_nspanel::tauri_panel! {
         panel!(OffhandPanel { config: { can_become_key_window: true, is_floating_panel: true } })
     }

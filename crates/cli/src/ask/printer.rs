@@ -87,10 +87,10 @@ impl Printer {
             Some(_) => {}
         }
         for hazard in &answer.findings.hazards {
-            self.say(DANGER, terminal::hazard(hazard, self.language));
+            self.say(DANGER, terminal::hazard(hazard, answer.language));
         }
         for problem in &answer.findings.portability {
-            self.say(CAUTION, terminal::problem(problem, self.language));
+            self.say(CAUTION, terminal::problem(problem, answer.language));
         }
         for notice in &answer.notices {
             self.say(CAUTION, notice.message.clone());
@@ -104,7 +104,7 @@ impl Printer {
         if self.json {
             terminal::out_json(answer);
         }
-        let language = self.language;
+        let language = answer.language;
         self.say(PLAIN, answer.note.clone());
         if let Some(focus) = &answer.focus {
             self.say(

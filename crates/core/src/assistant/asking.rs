@@ -102,20 +102,24 @@ impl Assistant {
                 chars = asking.input.prompt.input.chars().count()
             ));
         }
+        let mut is_local_by_choice = cloud.is_none();
         for model in cloud.map(Model::Cloud).into_iter().chain(local) {
             let outcome = asking.with(model).await;
             if matches!(model, Model::Cloud(_)) {
                 self.cloud_failed.store(outcome.is_err(), Ordering::Relaxed);
             }
             match outcome {
-                Ok(Output { answer, reply, .. }) => return asking.conclude(answer, &reply, cloud.is_none()),
+                Ok(Output { answer, reply, .. }) => return asking.conclude(answer, &reply, is_local_by_choice),
                 Err(failure) if failure.cause == Cause::Cancelled => {
                     return Event::Failed { error: failure.notice(language), is_bad_input: false };
                 }
-                Err(failure) => asking.notify(failure.notice(asking.input.language)),
+                Err(failure) => {
+                    is_local_by_choice |= failure.cause == Cause::SwitchedOff;
+                    asking.notify(failure.notice(asking.input.language));
+                }
             }
         }
-        asking.without_model(via, cloud.is_none())
+        asking.without_model(via, is_local_by_choice)
     }
 }
 

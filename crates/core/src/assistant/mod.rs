@@ -245,10 +245,4 @@ impl Assistant {
             input::language(&text, &config),
         )
     }
-
-    /// Checks a command again after the user has changed it.
-    pub fn recheck(&self, answer: Answer, command: &str) -> Answer {
-        let language = input::language(&answer.note, &self.config.borrow());
-        answer.edited(command, language)
-    }
 }

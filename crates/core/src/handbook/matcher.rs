@@ -229,9 +229,11 @@ impl Matcher {
         if !fixed_values.is_sorted() {
             return None;
         }
-        // "install" alone is not "install <name>".
+        // Without its value, a phrasing is only trusted where the request says just that: "install" is not "install <name>".
+        let says_more = spoken().any(|(_, token)| token.is_content() && !words.contains(&token.concept))
+            || request.tokens.len() > phrasing.len() + 3;
         let is_filled_by_shape = values.iter().flatten().any(|value| value.score >= 3.0);
-        if words.len() < 2 && unfilled > 0 || words.is_empty() && !is_filled_by_shape {
+        if unfilled > 0 && (words.len() < 2 || says_more) || words.is_empty() && !is_filled_by_shape {
             return None;
         }
         let pairs =
@@ -257,8 +259,9 @@ impl Matcher {
             };
             let kind = &self.slots[index].kind;
             if let Some(value) = found.values[index].as_ref().or(kind.default.as_ref()) {
+                let value = if text[span.end..].starts_with('/') { value.trim_end_matches('/') } else { value };
                 filled += &text[copied..span.start];
-                filled += &if is_command { kind.quoted(&filled, value) } else { value.clone() };
+                filled += &if is_command { kind.quoted(&filled, value) } else { value.to_owned() };
                 copied = span.end;
             }
         }

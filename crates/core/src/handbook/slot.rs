@@ -118,8 +118,13 @@ impl SlotType {
             }
             (Kind::Extension, _) => {
                 let bare = text.trim_start_matches('*').trim_start_matches('.');
+                let plural = bare.strip_suffix('s').filter(|one| {
+                    one.len() > 2 && bare == text && listed("png jpg jpeg gif pdf svg csv mp3 mp4 dmg", one)
+                });
                 let is_dotted = bare.len() < text.len() && !bare.is_empty() && bare.chars().all(char::is_alphanumeric);
-                (is_dotted || listed(EXTENSIONS, bare)).then(|| (Certain, bare.to_owned()))
+                plural
+                    .or((is_dotted || listed(EXTENSIONS, bare)).then_some(bare))
+                    .map(|bare| (Certain, bare.to_owned()))
             }
             (Kind::Commit, _) if is_commit(text) => as_is(Certain),
             (Kind::Url, _) if is_url(text) => as_is(Certain),
@@ -142,7 +147,8 @@ impl SlotType {
             {
                 None
             }
-            (Kind::Path, C::Literal) if is_host(text) && !text.ends_with(".app") => None,
+            (Kind::Path, C::Literal) if is_host(text) && !is_rooted && !text.ends_with(".app") => None,
+            (Kind::Path, C::Plain) if listed(EXTENSIONS, text) => None,
             (Kind::Path, C::Literal) if is_rooted || text.ends_with('/') || has_file_extension(text) => as_is(Certain),
             (Kind::Branch | Kind::Host, C::Literal) if is_rooted || has_file_extension(text) => None,
             (Kind::Name, C::Literal)

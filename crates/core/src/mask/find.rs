@@ -32,6 +32,8 @@ static RULES: LazyLock<(Vec<Rule>, AhoCorasick, Vec<usize>)> = LazyLock::new(|| 
     (rules, searcher, owners)
 });
 
+const LONGEST_RESCAN: usize = 2_000;
+
 const NOT_VALUES: &str = "true false null none nil undefined yes no string str int bool any required optional missing invalid \
     expired empty unset not the is has was no error failed denied permission incorrect unknown unauthorized bearer basic redacted \
     await new command cannot unable";
@@ -46,11 +48,18 @@ pub(super) fn secrets(text: &str) -> Vec<Span> {
         let regex = rule.compiled.get_or_init(|| {
             RegexBuilder::new(&rule.pattern).unicode(false).build().expect("the tests compile every rule")
         });
-        for groups in regex.captures_iter(text.as_bytes()) {
-            let Some(value) = groups.iter().skip(1).flatten().next() else { continue };
+        let mut next = 0;
+        while let Some(groups) = regex.captures_at(text.as_bytes(), next) {
+            let Some(value) = groups.iter().skip(1).flatten().next() else { break };
             let span = text.floor_char_boundary(value.start())..text.ceil_char_boundary(value.end());
             let name_start = groups.get_match().start();
             let span = if rule.guessed { guessed_value(text, name_start, span) } else { Some(span) };
+            // What was trimmed from a value, or was no secret, may hold the next one. In a very long run that would take quadratic time.
+            next = if value.len() > LONGEST_RESCAN {
+                value.end()
+            } else {
+                span.as_ref().map_or(value.start(), |span| span.end)
+            };
             found.extend(span.filter(|span| !is_stand_in(&text[span.clone()])));
         }
     }

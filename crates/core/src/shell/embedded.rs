@@ -28,14 +28,16 @@ pub struct Code {
 const SHELLS: &str = "sh bash zsh dash ksh fish ash csh tcsh source .";
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus cqlsh usql \
     clickhouse clickhouse-client cockroach snowsql snow trino presto beeline hive spark-sql bq turso wrangler influx \
-    cypher-shell sqlite-utils isql athena supabase pscale";
+    cypher-shell sqlite-utils isql supabase pscale dolt drush prisma";
+/// Subcommands and options by which other tools take SQL.
+const SQL_WORDS: &str = "pg:psql query dbconsole postgres start-query-execution execute-statement execute-sql ddl";
 const INTERPRETERS: &str = "python node nodejs ruby perl php deno bun tsx ts-node swift lua Rscript rails";
 const REDIS_VALUED: &str = "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key --count";
 
-/// A call that hands its string, or list of strings, to a shell.
+/// A call that hands its string, or list of strings, to a shell or a database.
 static SHELL_CALL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
-        r"(?:system|[pP]open|subprocess\.[a-z_]+|exec(?:File)?(?:Sync)?|spawn(?:Sync)?|shell_exec|do shell script|do script)",
+        r"(?:execute(?:script)?|query|system|[pP]open|subprocess\.[a-z_]+|exec(?:File)?(?:Sync)?|spawn(?:Sync)?|shell_exec|do shell script|do script)",
         r#"[( ]+f?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|\[([^\]]*)\])"#
     ))
     .expect("valid pattern")
@@ -52,17 +54,21 @@ impl Code {
         };
         let mut bytes = self.source.text.clone().into_bytes();
         let mut closing = None;
-        let mut escaped = false;
+        let (mut escaped, mut after_star) = (false, false);
         for index in 0..bytes.len() {
             let byte = bytes[index];
             match closing {
+                Some(b'/') if byte == b'/' && !after_star => bytes[index] = b' ',
                 Some(end) if byte == end && !escaped => closing = None,
                 Some(_) => bytes[index] = b' ',
+                // MySQL runs what is in /*! … */.
+                None if self.dialect == Dialect::Sql && bytes[index..].starts_with(b"/* ") => closing = Some(b'/'),
                 None if bytes[index..].starts_with(comment) => closing = Some(b'\n'),
                 // A lone apostrophe opens nothing, or it would hide all that follows.
                 None if quotes.contains(&byte) && bytes[index + 1..].contains(&byte) => closing = Some(byte),
                 None => {}
             }
+            after_star = byte == b'*';
             escaped = byte == b'\\' && !escaped && self.dialect != Dialect::Sql;
         }
         String::from_utf8_lossy(&bytes).into_owned()
@@ -86,7 +92,9 @@ pub(super) fn bare_statement(first: &str, second: &str) -> Option<Dialect> {
 fn without_option(word: &Word) -> Word {
     match word.text.split_once('=') {
         Some((name, _)) if name.starts_with("--") && !name.contains(' ') => word.after(name.len() + 1),
-        _ if word.is_option() && !word.text.starts_with("--") && word.text.is_char_boundary(2) => word.after(2),
+        _ if word.is_option() && !word.text.starts_with("--") => {
+            word.after(word.text.find(['c', 'e', 'q', 'Q']).map_or(0, |at| at + 1))
+        }
         _ => word.clone(),
     }
 }
@@ -100,9 +108,15 @@ impl Reader {
 
         if listed(SHELLS, program) {
             self.shell(command, scope);
+        } else if listed("heroku wp fly flyctl aws gcloud rails", program)
+            && arguments.iter().any(|word| listed(SQL_WORDS, &word.text))
+        {
+            self.code(Dialect::Sql, statements(), scope);
+        } else if listed("awk gawk", program) {
+            statements().filter(|text| text.text.contains("system")).for_each(|text| self.shell_calls(&text, scope));
         } else if listed(INTERPRETERS, unversioned) {
             self.interpreter(command, scope);
-        } else if listed(SQL_CLIENTS, program) {
+        } else if listed(SQL_CLIENTS, program) && !command.has("--dry_run") {
             self.code(Dialect::Sql, statements(), scope);
         } else if listed("mongo mongosh", program) {
             self.code(Dialect::Mongo, statements(), scope);
@@ -120,7 +134,8 @@ impl Reader {
             self.code(dialect, whole(command), scope);
         } else if command.name.dynamic && command.name.text.contains(' ') && !command.name.text.contains('$') {
             whole(command).iter().for_each(|text| self.read(text, scope));
-        } else if program.starts_with(|c: char| !c.is_ascii_lowercase()) && !command.name.text.contains('/') {
+        } else if program.starts_with(|c: char| !c.is_ascii_lowercase() && c != ':') && !command.name.text.contains('/')
+        {
             // No program is called "Run" or "先执行": this is a sentence.
             whole(command).iter().for_each(|text| super::scan::scan(text, &mut self.script));
         }
@@ -128,7 +143,7 @@ impl Reader {
 
     fn code(&mut self, dialect: Dialect, given: impl IntoIterator<Item = Word>, scope: &Scope) {
         for source in given.into_iter().chain(scope.input.texts.iter().cloned()) {
-            let may_call_shell = ["system", "open", "subprocess", "exec", "spawn", " script"]
+            let may_call_shell = ["system", "open", "subprocess", "exec", "spawn", " script", "query"]
                 .iter()
                 .any(|call| source.text.contains(call));
             if matches!(dialect, Dialect::Script | Dialect::Applescript) && may_call_shell {

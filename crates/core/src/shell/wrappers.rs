@@ -60,6 +60,8 @@ const WRAPPERS: &[Wrapper] = &[
     local("timeout gtimeout flock lockf chroot script", "", "-s -k -t -w --signal --kill-after", Words(1)),
     local("xargs gxargs", "", "-I -J -L -n -P -R -S -s -E -d -a --max-args --max-procs --delimiter", Fed),
     local("parallel", "", "-j -n -N --jobs", Fed),
+    local("xcrun", "simctl spawn", "", Words(1)),
+    local("repo gita mr", "", "", OptionValue("-c")),
     local("eval", "", "", Text(0)),
     local("watch", "", "-n --interval", Text(0)),
     local("trap hyperfine", "", "-w -r --warmup --runs", Text(0)),
@@ -154,6 +156,11 @@ impl Reader {
         let arguments = &command.arguments[..];
         match command.program.as_str() {
             "command" if arguments.first().is_some_and(|word| listed("-v -V", &word.text)) => return,
+            "sudo" if arguments.first().is_some_and(|word| listed("-l --list", &word.text)) => return,
+            "parallel" if command.has("--dry-run") => return,
+            "zargs" => {
+                return self.run(arguments.rsplit(|word| word.text == "--").next().unwrap_or_default(), scope, true);
+            }
             "find" | "gfind" => return self.run_after("-exec -execdir -ok -okdir", arguments, scope),
             "fd" | "fdfind" => return self.run_after("-x -X --exec --exec-batch", arguments, scope),
             "yarn" | "pnpm" | "bun" if arguments.first().is_some_and(|tool| listed(PROJECT_TOOLS, &tool.text)) => {

@@ -54,9 +54,10 @@ const NATIVE: &[&str] = &[".c:", ".cc:", ".cpp:", ".cxx:", ".h:", ".hpp:", ".m:"
 
 /// The first row that matches a line decides what the line is.
 #[rustfmt::skip]
-pub(super) static FORMATS: [Format; 39] = [
+pub(super) static FORMATS: [Format; 42] = [
     format("python", FrameInnermostLast, &["File \""], r#"File "(?<file>[^"]+)", line (?<line>\d+)"#),
     format("python", FrameInnermostLast, &["File /", "File ~"], r"File (?<file>\S+\.py):(?<line>\d+), in "),
+    format("python", FrameInnermostLast, &["│ "], r"\xe2\x94\x82 (?<file>\S+\.py):(?<line>\d+) in "),
     format("pytest", FrameInnermostLast, &[".py:"], r"(?:^|[\s|])(?<file>FILE\.py):(?<line>\d+):(?: in [\w<>]+| [A-Z][\w.]*)? *$"),
     format("java", Frame, &["at "], r"(?:^|\s)at (?:[\w.@-]*/)*(?<symbol>[\w$]+\.[^():]+) ?\((?:(?<file>[\w$-]+\.(?:java|kts?|scala|groovy|gradle)):(?<line>\d+)|Native Method|Unknown Source[:\d]*|<generated>)\)"),
     format("dotnet", Frame, &["at "], r"(?:^|\s)at (?<symbol>[A-Z][\w`]*\.[^\s(]*)\([^)]*\)(?:(?:\+\S+)? in (?<file>.+?):line (?<line>\d+))?\s*$"),
@@ -81,6 +82,7 @@ pub(super) static FORMATS: [Format; 39] = [
     format("maven", Diagnostic, &["ERROR"], r"ERROR\] (?:file://)?(?<file>FILE\.(?:java|kt|scala)):(?:\[| \()?(?<line>\d+)[,: \d]*[\])]?:? ?(?<message>.*)"),
     format("compiler", Diagnostic, &["rror", "ERROR", "Precondition failed", "Assertion failed"],
         r"(?<file>FILE\.\w+):(?<line>\d+)(?::\d+)?(?::| -) (?<message>(?:(?:[fF]atal |runtime )?(?:error|Error|ERROR)(?: ?\[?[A-Z]+\d+\]?)?|Precondition failed|Assertion failed)(?::.*|$))"),
+    format("linker", Diagnostic, &["undefined reference"], r"(?<file>FILE\.\w+):(?<line>\d+):.* ?(?<message>undefined reference .*)"),
     format("assert", Diagnostic, &["Assertion `"], r"(?<file>FILE\.\w+):(?<line>\d+): .*(?<message>Assertion `.*)"),
     format("assert", Diagnostic, &["Assertion failed"], r"(?<message>Assertion failed: .*), file (?<file>.+), line (?<line>\d+)"),
     format("swift", Diagnostic, &["atal error"], r"(?<message>[fF]atal error: .*): file (?<file>.+), line (?<line>\d+)"),
@@ -88,9 +90,10 @@ pub(super) static FORMATS: [Format; 39] = [
     format("template", Hint, &["required from here", "requested here"], r"(?<file>FILE\.\w+):(?<line>\d+):\d+: .*(?:required from|requested) here"),
     format("native", Frame, NATIVE, r"(?:#\d+:? +|(?:at|by) 0x|(?:^|\s)\d+ +\S).*(?: at | in \S.* | ?\()(?<file>FILE\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift)):(?<line>[1-9]\d*)(?::\d+)?\)?(?: \S*\]| \(.*\))?\s*$"),
     format("native", Frame, NATIVE, r"#\d+ \S.* (?<file>FILE\.\w+):(?<line>\d+)(?::\d+)? \(.*\+0x"),
-    format("bundler", Diagnostic, &["SyntaxError: /"], r"SyntaxError: (?<file>FILE\.\w+): (?<message>.*) \((?<line>\d+):\d+\)"),
+    format("bundler", Diagnostic, &["SyntaxError: "], r"SyntaxError: (?<file>FILE\.\w+): (?<message>.*) \((?<line>\d+):\d+\)"),
     format("bundler", Diagnostic, &["ERROR in ", "[tsl]"], r"ERROR in (?<file>FILE\.\w+)[ :(](?<line>\d+)[:,]\d+"),
     format("bundler", Diagnostic, &["[plugin", "[vite", "Internal server error"], r"(?<file>FILE\.\w+): (?<message>.*) \((?<line>\d+):\d+\)"),
+    format("bundler", Diagnostic, &[") @ "], r"(?<file>\S+\.\w+) \((?<line>\d+):\d+\) @ "),
     format("web", Diagnostic, &["Uncaught"], r"(?<message>Uncaught .*) \(at (?<file>FILE\.\w+)(?:\?[^:]*)?:(?<line>\d+):\d+\)"),
     format("web", Frame, WEB, r"(?:(?:^|\s)at (?:async )?(?:[^()]*(?:\(\S*\))? \()?|[^\s:]?@ ?|\xe2\x9d\xaf (?:\S+ )?|(?:^|  |\t)[\w$.<>/(][\w$.<>/ ()]* \()(?:\w[\w-]*://[^/]*(?:/\([\w-]+\))?)?(?<file>node:[\w/]+|(?:/Users/[^:]*?|[A-Z]:\\[^\s:]+|[^\s:]+)\.\w+)(?:\?[^:]*)?:(?<line>\d+)(?::\d+)?\)?(?: \{|,)?\s*$"),
     format("web", Frame, &["http://", "https://"], r"(?:  |\t)\S+ https?://[^/]*(?<file>[^\s:?]+\.\w+)(?:\?[^:]*)?:(?<line>\d+)(?::\d+)?\s*$"),

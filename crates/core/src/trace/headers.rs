@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 /// From where the error's own words start, past any log prefix.
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {
     ascii_regex(concat!(
-        r"(?:[\w$]+(?:\.|::|\\))*[\w$]*(?:Error|Exception|Throwable|Interrupt|DoesNotExist|NotFound)(?: ?\[\w+\])?(?::| \(|\(code|\s*$)",
+        r"(?:[\w$]+(?:\.|::|\\))*(?:[\w$]*(?:Error|Exception|Throwable)|\w+(?:Interrupt|NotExist|NotFound|Invalid|Violation|Timeout|Denied|Refused)|DoesNotExist|NotFound)(?: ?\[\w+\])?(?::| \(|\(code|\]?\s*$)",
         r"|\b(?:panic|[fF]atal error|error(?:\[\w+\]| [A-Z]+\d+)?|Type error|Failure/Error):",
         r"|\w+Sanitizer:|Invalid (?:read|write|free)|\[ERROR\] \S|--- FAIL|\xe2\x97\x8f \S|Exception Type:|SIG(?:SEGV|ABRT|BUS)|EXC_BAD_\w+",
-        r"|Uncaught |Unhandled |Crash: |DATA RACE|error during build|Failed to compile",
+        r"|panic serving|uncaught exception|terminate called|Assert\.\w+\(\) Failure|Uncaught |Unhandled |Crash: |DATA RACE|error during build|Failed to compile",
     ))
 });
 
-const HEADER_NEEDLES: [&str; 16] = [
+const HEADER_NEEDLES: [&str; 23] = [
     "rror",
     "RROR",
     "xception",
@@ -31,12 +31,18 @@ const HEADER_NEEDLES: [&str; 16] = [
     "EXC_",
     "Un",
     "RACE",
+    "Crash",
+    "Fail",
+    "Violation",
+    "Timeout",
+    "Denied",
+    "Refused",
+    "terminate",
 ];
 
 pub fn header(line: &str) -> Option<&str> {
-    static NEEDLES: LazyLock<aho_corasick::AhoCorasick> = LazyLock::new(|| {
-        aho_corasick::AhoCorasick::new(HEADER_NEEDLES.iter().chain(&["Crash", "Failed"])).expect("few needles")
-    });
+    static NEEDLES: LazyLock<aho_corasick::AhoCorasick> =
+        LazyLock::new(|| aho_corasick::AhoCorasick::new(HEADER_NEEDLES.iter()).expect("few needles"));
     NEEDLES.find(line)?;
     line.get(HEADER.find(line.as_bytes())?.start()..).map(str::trim_end)
 }

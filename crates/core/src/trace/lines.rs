@@ -33,7 +33,7 @@ fn unpacked(line: &str) -> Option<String> {
     match &object {
         Some(object) => collect(object, &mut strings),
         // A string from a pretty-printed or cut-off object, or from a key=value log.
-        None if ["\\n ", "\\n\\t", "\\n#"].iter().any(|indent| line.contains(indent)) => {
+        None if ["\\n ", "\\n\\t", "\\n#", "\"stack"].iter().any(|indent| line.contains(indent)) => {
             return Some(
                 line.replace("\\r", "")
                     .replace("\\n", "\n")

@@ -68,7 +68,7 @@ impl<'a> Reading<'a> {
         if let Some((cause, focus)) = reading.choose(&stacks::failures(&reading)) {
             let key_lines =
                 cause.map(|(index, _)| index).into_iter().chain(focus.as_ref().map(|place| place.index)).collect();
-            let cause = cause.map(|(_, cause)| crate::clean::excerpt(cause));
+            let cause = cause.map(|(index, words)| crate::clean::excerpt(&reading.with_message(index, words)));
             let focus = focus.map(|place| Focus {
                 file: place.path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
                 path: place.path.to_owned(),
@@ -87,6 +87,19 @@ impl<'a> Reading<'a> {
     fn text(&self, index: usize) -> &str {
         let text = &self.lines[index].text;
         &text[..text.floor_char_boundary(LINE_BYTES)]
+    }
+
+    /// Some tools put the error's class on one line and its message on the next.
+    fn with_message(&self, index: usize, header: &str) -> String {
+        let is_frame = |index: &usize| self.mentions.binary_search_by_key(index, |mention| mention.index).is_ok();
+        let following = (index + 1..self.lines.len().min(index + 3)).take_while(|index| !is_frame(index));
+        let mut indented = following.map(|index| self.text(index)).filter(|text| text.starts_with("  ")).map(str::trim);
+        match indented.find(|text| !text.is_empty() && !text.starts_with("at ")) {
+            Some(message) if !header.trim().contains(' ') => {
+                format!("{}: {message}", header.trim_end_matches([':', ']', ' ']))
+            }
+            _ => header.to_owned(),
+        }
     }
 
     fn find_mentions(&self) -> Vec<Mention> {
@@ -135,7 +148,9 @@ impl<'a> Reading<'a> {
         let mut unplaced = None;
         for failure in failures {
             let cause = failure.cause(self);
-            let is_error = cause.is_some() || failure.role() == Role::Frame && failure.frames().count() > 2;
+            let is_error = cause.is_some()
+                || failure.role() == Role::Frame
+                    && (failure.frames().count() > 2 || failure.frames().all(|frame| frame.format.family == "dotnet"));
             if !is_error {
                 continue;
             }

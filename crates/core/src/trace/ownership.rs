@@ -11,7 +11,7 @@ const LIBRARY_PATHS: &[&str] = &[
     "/checkouts/", "/.pyenv/", "/.venv/", "/venv/", "/.nvm/", "/third_party/", "/storage/framework/", "/go/sdk/", "/sdk/go1",
 ];
 #[rustfmt::skip]
-const LIBRARY_STARTS: &[&str] = &["<", "node:", "internal/", "/_/", "Swift/", "_Concurrency/", "Foundation/", "SwiftUI", "vendor/", "library/", "runtime/", "net/http/", "testing/", "ext:", "bun:"];
+const LIBRARY_STARTS: &[&str] = &["<", "node:", "internal/", "/_/", "Swift/", "_Concurrency/", "Foundation/", "SwiftUI", "vendor/", "library/", "ext:", "bun:"];
 
 #[rustfmt::skip]
 const LIBRARY_PACKAGES: &[&str] = &[
@@ -40,15 +40,42 @@ pub(super) fn is_own(file: &str, symbol: &str, line: &str) -> bool {
     !(in_released_jar
         || in_gem
         || LIBRARY_PATHS.iter().any(|part| path.contains(part))
-        || LIBRARY_STARTS.iter().any(|start| file.starts_with(start))
+        || !path.ends_with(".go") && LIBRARY_STARTS.iter().any(|start| file.starts_with(start))
+        || is_in_apple_library(line)
         || LIBRARY_PACKAGES.iter().any(|start| symbol.starts_with(start))
         || is_go_standard_library(&path))
+}
+
+/// A crash report names the binary after the frame's number.
+fn is_in_apple_library(line: &str) -> bool {
+    let binary =
+        line.split_once("0x").and_then(|(before, _)| before.split_whitespace().next_back()).unwrap_or_default();
+    binary.starts_with("lib") && binary.ends_with(".dylib")
+        || [
+            "Core",
+            "UIKit",
+            "AppKit",
+            "Foundation",
+            "SwiftUI",
+            "QuartzCore",
+            "GraphicsServices",
+            "dyld",
+            "XCTest",
+            "Combine",
+        ]
+        .iter()
+        .any(|start| binary.starts_with(start))
 }
 
 /// Go may be installed anywhere, but its packages always lie under `src`.
 fn is_go_standard_library(path: &str) -> bool {
     let packages = "runtime reflect sync testing strings strconv bytes sort slices maps fmt os io bufio time context regexp net encoding database math text html syscall";
-    let package =
-        path.rsplit_once("/src/").filter(|(root, _)| root.contains("go")).and_then(|(_, rest)| rest.split('/').next());
+    let package = path
+        .rsplit_once("/src/")
+        .filter(|(root, _)| root.contains("go"))
+        .map_or(path, |(_, rest)| rest)
+        .split_once('/')
+        .map(|(package, _)| package)
+        .filter(|package| *package != "database" || path.contains("database/sql/"));
     path.ends_with(".go") && package.is_some_and(|package| packages.split(' ').any(|known| known == package))
 }

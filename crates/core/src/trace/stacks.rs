@@ -78,6 +78,9 @@ fn link_between(reading: &Reading, previous: Mention, next: Mention) -> Option<(
         // Ruby prints a cause straight under the error that it caused.
         return Some((Link::Cause, 0));
     }
+    if family == "native" && between.clone().any(|index| reading.text(index).starts_with("Thread ")) {
+        return Some((Link::Unrelated, 0));
+    }
     let shows_source = matches!(family, "python" | "pytest" | "go" | "rust");
     let has_header =
         !shows_source && (previous.index + 1..next.index).any(|index| headers::header(reading.text(index)).is_some());
@@ -114,6 +117,14 @@ impl Failure {
                 if ["want", "got", "expect", "rror", "fail"].iter().any(|word| text.contains(word)) { 3 } else { 4 }
             }
             Role::Hint => 3,
+            // A crash report lists every thread.
+            Role::Frame if self.root()[0].format.family == "native" => {
+                let thread = (start.saturating_sub(FRAME_GAP)..start)
+                    .rev()
+                    .map(|index| reading.text(index))
+                    .find(|text| text.starts_with("Thread "));
+                u8::from(thread.is_some_and(|thread| !thread.contains("Crashed")))
+            }
             Role::Diagnostic => 0,
             _ if says(&["Exception in thread", "Unhandled", "Uncaught", "FATAL", "panic", "Crashed"]) => 0,
             _ if says(&["WARN", "Warning:", "DEBUG", "Exception ignored"]) && !says(&["ERROR"]) => 2,
@@ -185,7 +196,7 @@ impl Failure {
                     .map(|(index, text)| {
                         (index, headers::header(text).filter(|_| !text.contains(": ")).unwrap_or(text))
                     })
-                    .or_else(|| below(8).find_map(header))
+                    .or_else(|| below(FRAME_GAP).find_map(header))
             }
             ("pytest", _) => {
                 let explained = |index| Some((index, reading.text(index).split_once("E   ")?.1.trim()));
@@ -206,16 +217,12 @@ impl Failure {
                 block.into_iter().min()
             }
             ("go", _) => above(HEADER_DISTANCE).filter_map(header).find(|(_, text)| !text.starts_with("SIG")),
-            // RSpec puts the message under the class.
-            ("ruby", Role::Frame)
-                if first.index > 1 && reading.text(first.index - 2).trim_end().ends_with("Error:") =>
-            {
-                Some((first.index - 1, reading.text(first.index - 1).rsplit("   ").next().unwrap_or_default()))
-            }
             ("template", _) => above(HEADER_DISTANCE).chain(below(HEADER_DISTANCE)).find_map(header),
             ("bundler", _) => below(3).find_map(header).or(Some((first.index, reading.text(first.index)))),
             (_, Role::Hint) => above(4).chain(below(6)).find_map(header),
             (_, Role::Diagnostic) => Some((first.index, reading.text(first.index))),
+            // A crash report's header is far above its threads, and a debugger's last words are only about the signal.
+            ("native", _) => above(10 * FRAME_GAP).filter_map(header).min_by_key(|(_, text)| text.starts_with("SIG")),
             _ => above(HEADER_DISTANCE).find_map(|index| {
                 let text = reading.text(index);
                 // .NET puts the innermost error last on the line.

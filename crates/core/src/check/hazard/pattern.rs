@@ -104,6 +104,11 @@ impl<'a> Arguments<'a> {
         for &term in terms {
             if let Some(absent) = term.strip_prefix('!') {
                 (!self.has(absent)).then_some(())?;
+            } else if term == "many" {
+                self.operands
+                    .iter()
+                    .any(|operand| operand.span.is_none() || operand.text.contains("**"))
+                    .then_some(())?;
             } else if let Some(choices) = term.strip_prefix("only:") {
                 let all_fit =
                     self.operands.iter().all(|operand| fits_any(choices, operand.text) && !operand.text.contains(".."));

@@ -116,7 +116,7 @@ impl<'a> Invocation<'a> {
                 || tool.dash_number && is_number
             {
                 continue;
-            } else if !tool.permutes && !invocation.operands.is_empty() && !(program == "tar" && text == "-C") {
+            } else if !(tool.permutes || invocation.operands.is_empty() || program == "tar" && text == "-C") {
                 invocation.push(text.split('=').next().unwrap_or(text), word, Some(Fault::AfterOperand));
             } else if let Some(long) = text.strip_prefix("--") {
                 invocation.long(tool, word, long, &mut words);

@@ -50,7 +50,7 @@ const TRAPS: &[Trap] = &[
     trap("grep-null", GREP, ["grep -rlZ a . | xargs -0 ls", "grep -rl --null a ."], |it| it.option("-l").or(it.option("-L")).and(it.when("-Z", |_| true))),
     trap("date-relative", &["date"], ["date -d yesterday", "date -v-1d"], |it| it.option("-d").or(it.option("--date")).map(|option| option.word)),
     trap("date-format", &["date"], ["date +%s%N", "date +%s"], |it| it.operand(|text| {
-        text.starts_with('+') && ["%N", "%3N", "%6N", "%9N", "%:z", "%P"].iter().any(|field| text.contains(field))
+        text.starts_with('+') && ["%N", "%3N", "%6N", "%9N", "%:z", "%P"].iter().any(|field| text.replace("%%", "").contains(field))
     })),
     trap("stat-format", &["stat"], ["stat -c %s f", "stat -f %z f"], |it| {
         let gnu = ["-c", "--format", "--printf"].iter().find_map(|name| it.option(name));

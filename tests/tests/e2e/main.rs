@@ -1,0 +1,18 @@
+//! End-to-end tests, in one program so that they are linked once.
+
+mod answers;
+mod catalogues;
+mod cli;
+mod corpora;
+mod crashes;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod endpoint;
+mod faults;
+mod hooks;
+mod lifecycle;
+mod local_only;
+mod masking;
+mod personal;
+mod races;
+mod real_ollama;
