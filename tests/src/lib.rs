@@ -2,6 +2,7 @@
 
 pub mod corpus;
 pub mod desktop;
+pub mod evaluation;
 pub mod ollama;
 pub mod process;
 pub mod sandbox;

@@ -68,9 +68,9 @@ impl Desktop {
         run(self.sandbox.command(program).args(arguments), b"").stdout
     }
 
-    /// Starts the app as a user would.
+    /// Starts the app as a desktop would, with no terminal.
     pub fn launch(&self, app: &Path) -> Running {
-        let running = Running::start(self.sandbox.command(app).stderr(Stdio::null()));
+        let running = Running::start(self.sandbox.command(app).env_remove("TERM").stderr(Stdio::null()));
         self.tray.wait_for_app();
         running
     }

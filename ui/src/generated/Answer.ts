@@ -2,6 +2,7 @@
 import type { Focus } from "./Focus";
 import type { Hazard } from "./Hazard";
 import type { Kind } from "./Kind";
+import type { Language } from "./Language";
 import type { Level } from "./Level";
 import type { Notice } from "./Notice";
 import type { Problem } from "./Problem";
@@ -22,6 +23,10 @@ masked: number,
  * One of the user's own saved answers.
  */
 saved: boolean, 
+/**
+ * That of the question, and of the findings.
+ */
+language: Language, 
 /**
  * What Copy puts on the clipboard.
  */

@@ -19,13 +19,19 @@ export function AnswerCard({ editable, isInterrupted, actions }: Props): JSX.Ele
   const place = answer.kind === "diagnosis" && answer.focus && `${answer.focus.file}:${answer.focus.line}`;
   return (
     <section class="answer" aria-label={say("panel.answer")} aria-live="polite">
-      {isCommand ? <CommandField answer={answer} isChecking={editable.isChecking} onEdit={editable.edit} /> : <Prose answer={answer} field="primary" />}
+      {isCommand ? (
+        <CommandField answer={answer} isChecking={editable.isChecking} onEdit={editable.edit} />
+      ) : (
+        <Prose answer={answer} field="primary" />
+      )}
       <Warnings answer={answer} />
       {answer.note && <Prose answer={answer} field="note" />}
       <div class="row">
         <p class="source grow">
           {isInterrupted && <strong class="badge">{say("panel.interrupted")}</strong>}
-          {[answer.source.label, answer.masked > 0 && say("masked", { count: answer.masked })].filter(Boolean).join(" · ")}
+          {[answer.source.label, answer.masked > 0 && say("masked", { count: answer.masked })]
+            .filter(Boolean)
+            .join(" · ")}
         </p>
         {answer.tokens.some((token) => token.kind === "placeholder") && (
           <span class="source">
@@ -33,7 +39,11 @@ export function AnswerCard({ editable, isInterrupted, actions }: Props): JSX.Ele
           </span>
         )}
         {isCommand && <ShortcutButton name="save" actions={actions} label={say("panel.save")} look="plain" />}
-        <ShortcutButton name="copy" actions={actions} label={place ? say("panel.copy-place", { place }) : say("panel.copy")} />
+        <ShortcutButton
+          name="copy"
+          actions={actions}
+          label={place ? say("panel.copy-place", { place }) : say("panel.copy")}
+        />
       </div>
     </section>
   );

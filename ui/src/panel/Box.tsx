@@ -37,8 +37,11 @@ export function Box({ view, onInput, highlight }: Props): JSX.Element {
     const report = EditorView.updateListener.of((update) => {
       if (update.docChanged) listener.current(update.state.doc.toString());
     });
-    const style = EditorView.editorAttributes.compute(["doc"], (state) => ({ class: state.doc.lines > 2 ? "pasted" : "" }));
-    const editor = parent.current && createEditor(parent.current, "", () => say("panel.box"), [report, style, hint.of([])]);
+    const style = EditorView.editorAttributes.compute(["doc"], (state) => ({
+      class: state.doc.lines > 2 ? "pasted" : "",
+    }));
+    const editor =
+      parent.current && createEditor(parent.current, "", () => say("panel.box"), [report, style, hint.of([])]);
     view.current = editor;
     editor?.focus();
     return () => editor?.destroy();
@@ -49,7 +52,10 @@ export function Box({ view, onInput, highlight }: Props): JSX.Element {
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     const start = doc && highlight && highlight <= doc.lines ? doc.line(highlight).from : null;
-    const shown = start === null ? [setMarks.of(Decoration.none)] : [setMarks.of(Decoration.set(focusLine.range(start))), EditorView.scrollIntoView(start, { y: "center" })];
+    const shown =
+      start === null
+        ? [setMarks.of(Decoration.none)]
+        : [setMarks.of(Decoration.set(focusLine.range(start))), EditorView.scrollIntoView(start, { y: "center" })];
     view.current?.dispatch({ effects: shown });
   }, [view, highlight]);
 

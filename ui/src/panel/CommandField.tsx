@@ -21,10 +21,14 @@ function toPlaceholder(view: EditorView, direction: "next" | "previous", start =
   for (const marks of view.state.facet(EditorView.decorations)) {
     if (typeof marks === "function") continue;
     marks.between(0, view.state.doc.length, (anchor, head, mark) => {
-      if ((mark.spec as { class?: string }).class === "placeholder" && view.state.sliceDoc(anchor, anchor + 1) === "<") places.push({ anchor, head });
+      if ((mark.spec as { class?: string }).class === "placeholder" && view.state.sliceDoc(anchor, anchor + 1) === "<")
+        places.push({ anchor, head });
     });
   }
-  const selection = direction === "next" ? places.find(({ anchor }) => anchor >= start.to) : places.findLast(({ head }) => head <= start.from);
+  const selection =
+    direction === "next"
+      ? places.find(({ anchor }) => anchor >= start.to)
+      : places.findLast(({ head }) => head <= start.from);
   if (selection) view.dispatch({ selection });
   return selection !== undefined;
 }
@@ -38,14 +42,23 @@ export function CommandField({ answer, isChecking, onEdit }: Props): JSX.Element
   useLayoutEffect(() => {
     const extensions = [
       EditorView.updateListener.of((update) => {
-        const isUsers = update.transactions.some((change) => change.docChanged && !change.annotation(Transaction.remote));
+        const isUsers = update.transactions.some(
+          (change) => change.docChanged && !change.annotation(Transaction.remote),
+        );
         if (isUsers) listener.current(update.state.doc.toString());
       }),
-      keymap.of([{ key: "Tab", run: (editor) => toPlaceholder(editor, "next"), shift: (editor) => toPlaceholder(editor, "previous") }]),
+      keymap.of([
+        {
+          key: "Tab",
+          run: (editor) => toPlaceholder(editor, "next"),
+          shift: (editor) => toPlaceholder(editor, "previous"),
+        },
+      ]),
       // The Tab that brings the focus here is released here.
       EditorView.domEventHandlers({
         keyup: (event, editor) => {
-          if (event.key === "Tab" && editor.state.selection.main.empty) toPlaceholder(editor, "next", editor.state.selection.main.extend(0, 0));
+          if (event.key === "Tab" && editor.state.selection.main.empty)
+            toPlaceholder(editor, "next", editor.state.selection.main.extend(0, 0));
         },
       }),
     ];

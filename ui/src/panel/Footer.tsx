@@ -25,7 +25,14 @@ interface Props {
 export function Footer({ destination, flash, isPinned, isAsking, hasTopic, actions }: Props): JSX.Element {
   const [icon, where] = DESTINATIONS[destination.backend];
   const iconButton = (name: Shortcut, picture: IconName, label: string, isPressed?: boolean): JSX.Element => (
-    <button class="plain" onClick={actions[name]} aria-label={label} aria-pressed={isPressed} aria-keyshortcuts={ariaShortcut(name)} title={`${label} (${shortcutLabel(name)})`}>
+    <button
+      class="plain"
+      onClick={actions[name]}
+      aria-label={label}
+      aria-pressed={isPressed}
+      aria-keyshortcuts={ariaShortcut(name)}
+      title={`${label} (${shortcutLabel(name)})`}
+    >
       <Icon name={picture} />
     </button>
   );
@@ -38,7 +45,11 @@ export function Footer({ destination, flash, isPinned, isAsking, hasTopic, actio
       {hasTopic && <ShortcutButton name="newTopic" actions={actions} label={say("panel.new-topic")} look="plain" />}
       {iconButton("pin", "pin", say("panel.pin"), isPinned)}
       {iconButton("settings", "sliders", say("menu.settings"))}
-      {isAsking ? <ShortcutButton name="cancel" actions={actions} label={say("panel.cancel")} /> : <ShortcutButton name="ask" actions={actions} label={say("panel.ask")} look="main" />}
+      {isAsking ? (
+        <ShortcutButton name="cancel" actions={actions} label={say("panel.cancel")} />
+      ) : (
+        <ShortcutButton name="ask" actions={actions} label={say("panel.ask")} look="main" />
+      )}
     </footer>
   );
 }

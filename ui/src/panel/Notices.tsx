@@ -8,7 +8,9 @@ const PRESSING = ["secret-withheld", "citation-not-found", "not-installed"];
 const SHOWN_ELSEWHERE = ["agy-not-accepted", "config-invalid"];
 
 export function Notices({ notices }: { notices: Notice[] }): JSX.Element {
-  const distinct = new Map(notices.filter(({ code }) => !SHOWN_ELSEWHERE.includes(code)).map(({ code, message }) => [message, code]));
+  const distinct = new Map(
+    notices.filter(({ code }) => !SHOWN_ELSEWHERE.includes(code)).map(({ code, message }) => [message, code]),
+  );
   return (
     <>
       {[...distinct].map(([message, code]) => (

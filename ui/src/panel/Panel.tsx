@@ -63,7 +63,10 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
     },
     save: () => {
       if (editable?.answer.kind !== "command") return;
-      editable.checked().then((answer) => backend.replaceSaved(null, { question: answered, command: answer.copyable })).then(setFlash, onError);
+      editable
+        .checked()
+        .then((answer) => backend.replaceSaved(null, { question: answered, command: answer.copyable }))
+        .then(setFlash, onError);
     },
     newTopic: () => {
       turns.forget();
@@ -90,14 +93,43 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
         <div class="results">
           {draft.context && (
             <button class="context" onClick={draft.dropContext} title={say("panel.context-remove")}>
-              {say("panel.context")} <span aria-label={say("panel.context-remove")} role="img">×</span>
+              {say("panel.context")}{" "}
+              <span aria-label={say("panel.context-remove")} role="img">
+                ×
+              </span>
             </button>
           )}
-          {[fault, overview.config_fault, hotkey_fault].map((text) => text && <Message key={text} tone="caution">{text}</Message>)}
-          {turn?.isOpen && !turn.answer && <Progress key={turn.id} turn={turn} isAgyStarting={overview.status.state === "starting"} actions={actions} />}
-          {editable && <AnswerCard editable={editable} isInterrupted={Boolean(turn?.answer && turn.isInterrupted)} actions={actions} />}
-          {!turn?.answer && suggestions.length > 1 && <button class="plain" onClick={() => setPicked(picked + 1)}>{say("panel.show-other")}</button>}
-          {turn?.error && <Message tone={turn.error.code === "cancelled" ? "quiet" : "caution"}>{turn.error.message}</Message>}
+          {[fault, overview.config_fault, hotkey_fault].map(
+            (text) =>
+              text && (
+                <Message key={text} tone="caution">
+                  {text}
+                </Message>
+              ),
+          )}
+          {turn?.isOpen && !turn.answer && (
+            <Progress
+              key={turn.id}
+              turn={turn}
+              isAgyStarting={overview.status.state === "starting"}
+              actions={actions}
+            />
+          )}
+          {editable && (
+            <AnswerCard
+              editable={editable}
+              isInterrupted={Boolean(turn?.answer && turn.isInterrupted)}
+              actions={actions}
+            />
+          )}
+          {!turn?.answer && suggestions.length > 1 && (
+            <button class="plain" onClick={() => setPicked(picked + 1)}>
+              {say("panel.show-other")}
+            </button>
+          )}
+          {turn?.error && (
+            <Message tone={turn.error.code === "cancelled" ? "quiet" : "caution"}>{turn.error.message}</Message>
+          )}
           <Notices notices={[...(editable?.answer.notices ?? []), ...(turn?.notices ?? [])]} />
           {turn?.asking?.condensed && (
             <details>
@@ -106,10 +138,21 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
             </details>
           )}
           <Earlier turns={current && !turn ? [...earlier, current] : earlier} />
-          {overview.is_first_run ? <FirstRun onError={onError} /> : !draft.text && !current && <Examples onPick={refill} />}
+          {overview.is_first_run ? (
+            <FirstRun onChosen={() => draft.view.current?.focus()} onError={onError} />
+          ) : (
+            !draft.text && !current && <Examples onPick={refill} />
+          )}
         </div>
       </main>
-      <Footer destination={overview.destination} flash={flash} isPinned={isPinned} isAsking={current?.isOpen ?? false} hasTopic={current !== undefined} actions={actions} />
+      <Footer
+        destination={overview.destination}
+        flash={flash}
+        isPinned={isPinned}
+        isAsking={current?.isOpen ?? false}
+        hasTopic={current !== undefined}
+        actions={actions}
+      />
     </div>
   );
 }

@@ -27,7 +27,9 @@ export function Progress({ turn, isAgyStarting, actions }: Props): JSX.Element {
         <span role="status">{isAgyStarting && source?.backend === "agy" ? say("panel.starting") : waiting}</span>{" "}
         {elapsed >= 1000 && say("panel.seconds", { seconds: Math.floor(elapsed / 1000) })}
       </p>
-      {elapsed >= (turn.asking?.offer_local_after_ms ?? Infinity) && <ShortcutButton name="local" actions={actions} label={say("panel.answer-locally")} />}
+      {elapsed >= (turn.asking?.offer_local_after_ms ?? Infinity) && (
+        <ShortcutButton name="local" actions={actions} label={say("panel.answer-locally")} />
+      )}
     </div>
   );
 }

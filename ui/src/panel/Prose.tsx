@@ -8,7 +8,11 @@ import { located } from "./spans";
 /** A field's sentences, with code in backticks set apart and the checks' findings underlined. */
 export function Prose({ answer, field }: { answer: Answer; field: Field }): JSX.Element {
   const text = answer[field];
-  const code = [...text.matchAll(/`[^`]+`/g)].map((found) => ({ from: found.index, to: found.index + found[0].length, kind: "code" }));
+  const code = [...text.matchAll(/`[^`]+`/g)].map((found) => ({
+    from: found.index,
+    to: found.index + found[0].length,
+    kind: "code",
+  }));
   const marks = [...located(text, findingsIn(answer, field)), ...code];
   const cuts = [...new Set([0, text.length, ...marks.flatMap(({ from, to }) => [from, to])])].sort((a, b) => a - b);
   const pieces = cuts.slice(1).map((to, index) => {

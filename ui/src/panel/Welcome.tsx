@@ -3,8 +3,15 @@ import { backend } from "../shared/backend";
 import { Message } from "../shared/Message";
 import { say } from "../shared/strings";
 
-export function FirstRun({ onError }: { onError: (error: unknown) => void }): JSX.Element {
-  const choose = (value: boolean) => (): void => void backend.change({ key: "agy-accepted", value }).catch(onError);
+export function FirstRun({
+  onChosen,
+  onError,
+}: {
+  onChosen: () => void;
+  onError: (error: unknown) => void;
+}): JSX.Element {
+  const choose = (value: boolean) => (): void =>
+    void backend.change({ key: "agy-accepted", value }).then(onChosen, onError);
   return (
     <section class="first-run" aria-labelledby="first-run">
       <h2 id="first-run">{say("first-run.title")}</h2>

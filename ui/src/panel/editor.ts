@@ -8,7 +8,8 @@ export const setMarks = StateEffect.define<DecorationSet>();
 
 const marks = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (current, change) => change.effects.find((effect) => effect.is(setMarks))?.value ?? current.map(change.changes),
+  update: (current, change) =>
+    change.effects.find((effect) => effect.is(setMarks))?.value ?? current.map(change.changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 

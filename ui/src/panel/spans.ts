@@ -8,6 +8,9 @@ export interface Mark {
 export function located(text: string, marks: Mark[]): { from: number; to: number; kind: string }[] {
   const bytes = new TextEncoder().encode(text);
   const decoder = new TextDecoder();
-  const index = (offset: number): number => (bytes.length === text.length ? Math.min(offset, text.length) : decoder.decode(bytes.subarray(0, offset)).length);
-  return marks.map(({ span, kind }) => ({ from: index(span[0]), to: index(span[1]), kind })).filter(({ from, to }) => from < to);
+  const index = (offset: number): number =>
+    bytes.length === text.length ? Math.min(offset, text.length) : decoder.decode(bytes.subarray(0, offset)).length;
+  return marks
+    .map(({ span, kind }) => ({ from: index(span[0]), to: index(span[1]), kind }))
+    .filter(({ from, to }) => from < to);
 }

@@ -30,7 +30,9 @@ export function useEditable(given: Answer | undefined): Editable | undefined {
       return;
     }
     let isCurrent = true;
-    void backend.recheck(given, edit.command).then((answer) => isCurrent && latest.current === edit && setResult({ of: edit, answer }));
+    void backend
+      .recheck(given, edit.command)
+      .then((answer) => isCurrent && latest.current === edit && setResult({ of: edit, answer }));
     return () => void (isCurrent = false);
   }, [given, edit]);
 

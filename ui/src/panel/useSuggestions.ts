@@ -13,7 +13,7 @@ export function useSuggestions(text: string): Answer[] {
     lookup.text = text;
     const run = async (): Promise<void> => {
       lookup.isRunning = true;
-      for (let asked = null; asked !== lookup.text; ) {
+      for (let asked = null; asked !== lookup.text;) {
         asked = lookup.text;
         setAnswers(asked ? await backend.suggest(asked).catch(() => NONE) : NONE);
       }

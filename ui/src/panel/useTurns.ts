@@ -54,8 +54,10 @@ function shelved(turn: Turn): Turn {
 export function useTurns(topic: number): Turns {
   const [turns, setTurns] = useState<Turn[]>([]);
   const lastId = useRef(0);
-  const apply = (id: number, event: Event): void => setTurns((all) => all.map((turn) => (turn.id === id && turn.isOpen ? after(turn, event) : turn)));
-  const fail = (id: number, code: string, message: string): void => apply(id, { type: "failed", error: { code, message }, is_bad_input: false });
+  const apply = (id: number, event: Event): void =>
+    setTurns((all) => all.map((turn) => (turn.id === id && turn.isOpen ? after(turn, event) : turn)));
+  const fail = (id: number, code: string, message: string): void =>
+    apply(id, { type: "failed", error: { code, message }, is_bad_input: false });
 
   // The last turn stays, since it may be the very question that began the new topic.
   useLayoutEffect(() => setTurns((all) => all.slice(-1)), [topic]);
@@ -66,8 +68,16 @@ export function useTurns(topic: number): Turns {
     ask: (question) => {
       const id = ++lastId.current;
       const turn: Turn = { id, question, startedAt: Date.now(), isOpen: true, isInterrupted: false, notices: [] };
-      setTurns((all) => [...all.filter(({ answer }) => answer).slice(1 - KEPT_TURNS).map(shelved), turn]);
-      backend.ask(question, (event) => apply(id, event)).catch((error: unknown) => fail(id, "internal-error", String(error)));
+      setTurns((all) => [
+        ...all
+          .filter(({ answer }) => answer)
+          .slice(1 - KEPT_TURNS)
+          .map(shelved),
+        turn,
+      ]);
+      backend
+        .ask(question, (event) => apply(id, event))
+        .catch((error: unknown) => fail(id, "internal-error", String(error)));
     },
     cancel: () => {
       void backend.cancel();

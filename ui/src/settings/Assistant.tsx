@@ -33,7 +33,9 @@ function Process({ status }: { status: Status }): JSX.Element | null {
   }, [status]);
   if (status.pid === null) return null;
   const seconds = (status.uptime_seconds ?? 0) + ticks;
-  const uptime = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].map((part) => String(part).padStart(2, "0")).join(":");
+  const uptime = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
+    .map((part) => String(part).padStart(2, "0"))
+    .join(":");
   return <span class="quiet"> · {say("state.process", { pid: status.pid, uptime })}</span>;
 }
 
@@ -55,9 +57,15 @@ export function AssistantSection({ overview, health, onCheck }: Props): JSX.Elem
               <Process status={overview.status} />
             </p>
             <button onClick={onCheck}>{say("settings.check-again")}</button>
-            <button onClick={() => void attempt(backend.setRunning(isStopped))}>{say(isStopped ? "menu.start" : "menu.stop")}</button>
+            <button onClick={() => void attempt(backend.setRunning(isStopped))}>
+              {say(isStopped ? "menu.start" : "menu.stop")}
+            </button>
           </div>
-          {health?.filter(({ name }) => name !== "file").map((line) => <HealthLine key={line.name} health={line} />) ?? <p class="quiet">{say("settings.checking")}</p>}
+          {health
+            ?.filter(({ name }) => name !== "file")
+            .map((line) => <HealthLine key={line.name} health={line} />) ?? (
+            <p class="quiet">{say("settings.checking")}</p>
+          )}
         </>
       )}
     </Section>
@@ -65,17 +73,33 @@ export function AssistantSection({ overview, health, onCheck }: Props): JSX.Elem
 }
 
 export function AgySection({ agy }: { agy: Agy }): JSX.Element {
-  const efforts = new Map<string, string>((["low", "medium", "high"] as const).map((effort) => [effort, say(`settings.effort-${effort}`)]));
+  const efforts = new Map<string, string>(
+    (["low", "medium", "high"] as const).map((effort) => [effort, say(`settings.effort-${effort}`)]),
+  );
   efforts.set(agy.effort, efforts.get(agy.effort) ?? agy.effort);
   return (
     <Section title="agy">
       {(attempt) => (
         <>
-          <Switch label={say("first-run.accept")} about={`${say("first-run.agy")} ${say("first-run.terms")}`} isOn={agy.accepted === true} onChange={(value) => attempt(backend.change({ key: "agy-accepted", value }))} />
+          <Switch
+            label={say("first-run.accept")}
+            about={`${say("first-run.agy")} ${say("first-run.terms")}`}
+            isOn={agy.accepted === true}
+            onChange={(value) => attempt(backend.change({ key: "agy-accepted", value }))}
+          />
           <Labelled label={say("settings.model")}>
-            <Text label={say("settings.model")} value={agy.model} onCommit={(value) => attempt(backend.change({ key: "agy-model", value }))} />
+            <Text
+              label={say("settings.model")}
+              value={agy.model}
+              onCommit={(value) => attempt(backend.change({ key: "agy-model", value }))}
+            />
           </Labelled>
-          <Choice label={say("settings.effort")} value={agy.effort} options={[...efforts]} onChange={(value) => attempt(backend.change({ key: "agy-effort", value }))} />
+          <Choice
+            label={say("settings.effort")}
+            value={agy.effort}
+            options={[...efforts]}
+            onChange={(value) => attempt(backend.change({ key: "agy-effort", value }))}
+          />
         </>
       )}
     </Section>

@@ -25,7 +25,14 @@ function Form({ endpoint, attempt }: { endpoint: Endpoint | null; attempt: Attem
     <form class="group-items" onSubmit={submit}>
       <p class="about">{say("settings.endpoint-about")}</p>
       <Labelled label={say("settings.address")}>
-        <input name="url" type="text" required defaultValue={endpoint?.url} placeholder="https://api.example.com/v1" {...VERBATIM} />
+        <input
+          name="url"
+          type="text"
+          required
+          defaultValue={endpoint?.url}
+          placeholder="https://api.example.com/v1"
+          {...VERBATIM}
+        />
       </Labelled>
       <Labelled label={say("settings.model")}>
         <input name="model" type="text" required defaultValue={endpoint?.model} {...VERBATIM} />
@@ -34,15 +41,25 @@ function Form({ endpoint, attempt }: { endpoint: Endpoint | null; attempt: Attem
         <input name="key" type="password" placeholder={say("settings.key-kept")} autocomplete="off" />
       </Labelled>
       <div class="row end">
-        {endpoint && <button type="button" onClick={() => void attempt(backend.change({ key: "endpoint", value: null }))}>{say("settings.remove")}</button>}
-        <button type="button" disabled={!endpoint || tested === "running"} onClick={test}>{say("settings.test")}</button>
+        {endpoint && (
+          <button type="button" onClick={() => void attempt(backend.change({ key: "endpoint", value: null }))}>
+            {say("settings.remove")}
+          </button>
+        )}
+        <button type="button" disabled={!endpoint || tested === "running"} onClick={test}>
+          {say("settings.test")}
+        </button>
         <button type="submit">{say("settings.use")}</button>
       </div>
-      {tested && <div role="status">{tested === "running" ? say("settings.checking") : <HealthLine health={tested} />}</div>}
+      {tested && (
+        <div role="status">{tested === "running" ? say("settings.checking") : <HealthLine health={tested} />}</div>
+      )}
     </form>
   );
 }
 
 export function EndpointSection({ endpoint }: { endpoint: Endpoint | null }): JSX.Element {
-  return <Section title={say("settings.endpoint")}>{(attempt) => <Form endpoint={endpoint} attempt={attempt} />}</Section>;
+  return (
+    <Section title={say("settings.endpoint")}>{(attempt) => <Form endpoint={endpoint} attempt={attempt} />}</Section>
+  );
 }

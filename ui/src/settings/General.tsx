@@ -24,7 +24,13 @@ function HotkeyRecorder({ keys, attempt }: { keys: string; attempt: Attempt }): 
   return (
     <div class="row">
       <span class="grow">{say("settings.hotkey")}</span>
-      <button aria-label={`${say("settings.hotkey")}: ${shown}`} aria-pressed={isRecording} onClick={() => setRecording(!isRecording)}>{shown}</button>
+      <button
+        aria-label={`${say("settings.hotkey")}: ${shown}`}
+        aria-pressed={isRecording}
+        onClick={() => setRecording(!isRecording)}
+      >
+        {shown}
+      </button>
     </div>
   );
 }
@@ -38,30 +44,51 @@ interface Props {
 export function GeneralSection({ config, looks, onChanged }: Props): JSX.Element {
   const system = useLoaded(backend.system, [looks]);
   const [installed, setInstalled] = useState("");
-  const languages: [LanguageChoice, string][] = [["auto", say("settings.language-auto")], ["en", "English"], ["zh", "简体中文"]];
+  const languages: [LanguageChoice, string][] = [
+    ["auto", say("settings.language-auto")],
+    ["en", "English"],
+    ["zh", "简体中文"],
+  ];
   return (
     <Section title={say("settings.general")}>
       {(attempt) => (
         <>
           <HotkeyRecorder keys={config.hotkey} attempt={attempt} />
-          <Choice label={say("settings.language")} value={config.language} options={languages} onChange={(value) => attempt(backend.change({ key: "language", value }))} />
-          <Switch label={say("settings.login")} isOn={system?.launch_at_login ?? false} onChange={(on) => attempt(backend.setLaunchAtLogin(on)).then(onChanged)} />
+          <Choice
+            label={say("settings.language")}
+            value={config.language}
+            options={languages}
+            onChange={(value) => attempt(backend.change({ key: "language", value }))}
+          />
+          <Switch
+            label={say("settings.login")}
+            isOn={system?.launch_at_login ?? false}
+            onChange={(on) => attempt(backend.setLaunchAtLogin(on)).then(onChanged)}
+          />
           {system && system.accessibility !== null && (
             <div class="row">
               <div class="grow">
                 {say("settings.selection")}
                 <p class="about">{say("settings.selection-about")}</p>
               </div>
-              {system.accessibility ? say("settings.allowed") : <button onClick={() => void backend.requestAccessibility()}>{say("settings.allow")}</button>}
+              {system.accessibility ? (
+                say("settings.allowed")
+              ) : (
+                <button onClick={() => void backend.requestAccessibility()}>{say("settings.allow")}</button>
+              )}
             </div>
           )}
           {system?.can_install_cli && (
             <div class="row">
               <div class="grow">
                 {say("settings.cli")}
-                <p class="about" role="status">{installed}</p>
+                <p class="about" role="status">
+                  {installed}
+                </p>
               </div>
-              <button onClick={() => void attempt(backend.installCli().then(setInstalled))}>{say("settings.cli-install")}</button>
+              <button onClick={() => void attempt(backend.installCli().then(setInstalled))}>
+                {say("settings.cli-install")}
+              </button>
             </div>
           )}
         </>

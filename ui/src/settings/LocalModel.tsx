@@ -18,7 +18,10 @@ export function LocalModelSection({ model, health, onPulled }: Props): JSX.Eleme
   const installed = useLoaded(backend.localModels, [health]) ?? [];
   const [progress, setProgress] = useState<PullProgress | null>(null);
   const isMissing = health?.some((line) => line.can_pull) ?? false;
-  const options = new Map([[model, isMissing ? say("settings.not-installed", { model }) : model], ...installed.map((name) => [name, name] as const)]);
+  const options = new Map([
+    [model, isMissing ? say("settings.not-installed", { model }) : model],
+    ...installed.map((name) => [name, name] as const),
+  ]);
 
   const pull = async (attempt: Attempt): Promise<void> => {
     setProgress({ completed: 0, total: 0 });
@@ -30,10 +33,20 @@ export function LocalModelSection({ model, health, onPulled }: Props): JSX.Eleme
     <Section title={say("settings.local-model")}>
       {(attempt) => (
         <>
-          <Choice label={say("settings.model")} value={model} options={[...options]} onChange={(value) => attempt(backend.change({ key: "ollama-model", value }))} />
+          <Choice
+            label={say("settings.model")}
+            value={model}
+            options={[...options]}
+            onChange={(value) => attempt(backend.change({ key: "ollama-model", value }))}
+          />
           {progress && (
             <div class="row">
-              <progress class="grow" aria-label={say("settings.pulling")} max={progress.total || 1} value={progress.completed} />
+              <progress
+                class="grow"
+                aria-label={say("settings.pulling")}
+                max={progress.total || 1}
+                value={progress.completed}
+              />
               <span class="quiet">{`${gigabytes(progress.completed)} / ${gigabytes(progress.total)} GB`}</span>
               <button onClick={() => void backend.cancel()}>{say("panel.cancel")}</button>
             </div>

@@ -28,9 +28,23 @@ export function Settings({ state }: { state: AppState }): JSX.Element {
     <main>
       <h1 class="hidden-title">{say("settings.title")}</h1>
       <Section>
-        {(attempt) => <Switch label={say("local-only")} about={say("settings.local-only")} isOn={config.local_only} onChange={(value) => attempt(backend.change({ key: "local-only", value }))} />}
+        {(attempt) => (
+          <Switch
+            label={say("local-only")}
+            about={say("settings.local-only")}
+            isOn={config.local_only}
+            onChange={(value) => attempt(backend.change({ key: "local-only", value }))}
+          />
+        )}
       </Section>
-      {[overview.config_fault, state.hotkey_fault, ...(personal?.faults ?? [])].map((fault) => fault && <Message key={fault} tone="caution">{fault}</Message>)}
+      {[overview.config_fault, state.hotkey_fault, ...(personal?.faults ?? [])].map(
+        (fault) =>
+          fault && (
+            <Message key={fault} tone="caution">
+              {fault}
+            </Message>
+          ),
+      )}
       <AssistantSection overview={overview} health={health} onCheck={lookAgain} />
       <AgySection agy={config.agy} />
       <EndpointSection key={JSON.stringify(config.endpoint)} endpoint={config.endpoint} />

@@ -6,7 +6,13 @@ import { Message } from "../shared/Message";
 /** Runs a change, and shows in its section why it failed. Resolves to whether it went well. */
 export type Attempt = (change: Promise<unknown>) => Promise<boolean>;
 
-export function Section({ title, children }: { title?: string; children: (attempt: Attempt) => ComponentChildren }): JSX.Element {
+export function Section({
+  title,
+  children,
+}: {
+  title?: string;
+  children: (attempt: Attempt) => ComponentChildren;
+}): JSX.Element {
   const [outcome, setOutcome] = useState({ fault: "" });
   const attempt: Attempt = async (change) => {
     const fault = await change.then(() => "", String);
@@ -57,9 +63,19 @@ export function Switch({ label, about, isOn, onChange }: SwitchProps): JSX.Eleme
   return (
     <div>
       <Labelled label={label}>
-        <input type="checkbox" role="switch" checked={isOn} aria-describedby={about && id} onChange={(event) => onChange(event.currentTarget.checked)} />
+        <input
+          type="checkbox"
+          role="switch"
+          checked={isOn}
+          aria-describedby={about && id}
+          onChange={(event) => onChange(event.currentTarget.checked)}
+        />
       </Labelled>
-      {about && <p id={id} class="about">{about}</p>}
+      {about && (
+        <p id={id} class="about">
+          {about}
+        </p>
+      )}
     </div>
   );
 }
@@ -75,7 +91,11 @@ export function Choice<T extends string>({ label, value, options, onChange }: Ch
   return (
     <Labelled label={label}>
       <select value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
-        {options.map(([option, name]) => <option key={option} value={option}>{name}</option>)}
+        {options.map(([option, name]) => (
+          <option key={option} value={option}>
+            {name}
+          </option>
+        ))}
       </select>
     </Labelled>
   );

@@ -15,7 +15,16 @@ const SHORTCUTS = {
 export type Shortcut = keyof typeof SHORTCUTS;
 export type Action = Shortcut | "close";
 
-const MAC_SYMBOLS: Record<string, string> = { ctrl: "⌃", control: "⌃", alt: "⌥", option: "⌥", shift: "⇧", super: "⌘", cmd: "⌘", command: "⌘" };
+const MAC_SYMBOLS: Record<string, string> = {
+  ctrl: "⌃",
+  control: "⌃",
+  alt: "⌥",
+  option: "⌥",
+  shift: "⇧",
+  super: "⌘",
+  cmd: "⌘",
+  command: "⌘",
+};
 
 /** WKWebView sends the Enter that confirms a composition with `isComposing` false and key code 229. */
 export function belongsToInputMethod(event: KeyboardEvent): boolean {

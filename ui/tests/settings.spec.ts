@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { App } from "./app";
+
+const SAVED = { question: "deploy staging", command: "make ship ENV=staging" };
+const NOTE = { text: "I use pnpm", cloud: false };
+
+function open(page, language = "en") {
+  const words = JSON.parse(readFileSync(`../crates/core/data/strings/${language}.json`, "utf8"));
+  const app = new App(page, language);
+  app.results = {
+    health: [
+      {
+        name: "agy",
+        condition: "ready",
+        message: words["doctor.ready"].replace("{detail}", "gemini-3.8-flash"),
+        can_pull: false,
+      },
+      {
+        name: "Ollama",
+        condition: "faulty",
+        message: words["failure.ollama-model-missing"].replaceAll("{detail}", "qwen3.5:4b"),
+        can_pull: true,
+      },
+    ],
+    personal: { saved: [SAVED], notes: [NOTE], faults: [] },
+    local_models: ["gemma4:8b"],
+    system: { launch_at_login: false, accessibility: false, can_install_cli: true },
+  };
+  return app.open("settings");
+}
+
+for (const language of ["en", "zh"]) {
+  test(`settings (${language})`, async ({ page }) => {
+    const app = await open(page, language);
+    await expect(page.getByText(/4242.*01:02:/)).toBeVisible();
+    await expect(page.getByText("ollama pull")).toBeVisible();
+    await app.inspect("settings");
+  });
+}
+
+test("changes apply at once, and one that is refused says why and springs back", async ({ page }) => {
+  const app = await open(page);
+  await page.getByLabel("Effort").selectOption("low");
+  await app.expectSent("change", { setting: { key: "agy-effort", value: "low" } });
+  await page.getByRole("combobox", { name: "Model" }).selectOption("gemma4:8b");
+  await app.expectSent("change", { setting: { key: "ollama-model", value: "gemma4:8b" } });
+  app.results.change = () => Promise.reject(new Error("config.toml, line 3"));
+  await page.getByRole("switch").first().click();
+  await app.expectSent("change", { setting: { key: "local-only", value: true } });
+  await expect(page.getByRole("alert")).toContainText("line 3");
+  await expect(page.getByRole("switch").first()).not.toBeChecked();
+});
+
+test("the hotkey is recorded by its physical key", async ({ page }) => {
+  const app = await open(page);
+  await page.getByRole("button", { name: "Hotkey: ⌥⇧E" }).click();
+  await page.locator("body").dispatchEvent("keydown", { key: "Alt", code: "AltLeft", altKey: true });
+  await page.locator("body").dispatchEvent("keydown", { key: "È", code: "KeyE", altKey: true, shiftKey: true });
+  await app.expectSent("set_hotkey", { keys: "Alt+Shift+E" });
+});
+
+test("a missing model is pulled with progress, and can be cancelled", async ({ page }) => {
+  const app = await open(page);
+  app.results.pull_model = () => new Promise((resolve) => (app.results.cancel = resolve));
+  await page.getByRole("button", { name: "Download qwen3.5:4b" }).click();
+  await app.send("pull_model", { completed: 7.5e8, total: 3e9 });
+  await expect(page.getByText("0.8 / 3.0 GB")).toBeVisible();
+  await app.inspect("settings-pulling");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+});
+
+test("an endpoint is set and tested, and its key doesn't stay in the page", async ({ page }) => {
+  const app = await open(page);
+  const endpoint = { url: "https://api.example.com/v1", model: "m" };
+  for (const [name, value] of Object.entries({ ...endpoint, key: "test-key" }))
+    await page.locator(`[name=${name}]`).fill(value);
+  await page.keyboard.press("Enter");
+  await app.expectSent("set_endpoint", { endpoint, key: "test-key" });
+  await expect(page.getByLabel("API key")).toHaveValue("");
+  await app.setState({ config: { ...app.overview.config, endpoint } });
+  app.results.test_endpoint = { name: "endpoint", condition: "faulty", message: "HTTP 401" };
+  await page.getByRole("button", { name: "Test" }).click();
+  await expect(page.getByText("HTTP 401")).toBeVisible();
+});
+
+test("saved answers and notes are edited and deleted", async ({ page }) => {
+  const app = await open(page);
+  await page.getByRole("textbox", { name: "Command" }).fill("make go");
+  await page.keyboard.press("Enter");
+  await app.expectSent("replace_saved", { old: SAVED, new: { ...SAVED, command: "make go" } });
+  await page.getByLabel("Cloud too").click();
+  await app.expectSent("replace_note", { old: NOTE, new: { ...NOTE, cloud: true } });
+  await page.getByRole("button", { name: "Delete" }).first().click();
+  await app.expectSent("replace_saved", { old: SAVED, new: null });
+  await page.getByPlaceholder("I use pnpm").fill("main is trunk");
+  await page.keyboard.press("Enter");
+  await app.expectSent("replace_note", { old: null, new: { text: "main is trunk", cloud: false } });
+});
