@@ -33,12 +33,16 @@ pub fn listen(app: &AppHandle) {
     }));
 }
 
+/// A letter alone or with Shift is typing, and with ⌘ or Ctrl alone it is every app's Copy, Paste or Quit.
+fn is_safe(hotkey: &HotKey) -> bool {
+    let key = hotkey.key.to_string();
+    let is_common = key.starts_with("Key") && [Modifiers::SUPER, Modifiers::CONTROL].contains(&hotkey.mods);
+    key.starts_with('F') || !(hotkey.mods - Modifiers::SHIFT).is_empty() && !is_common
+}
+
 impl Binding {
     /// The old keys stay bound if the new ones can't be.
     fn bind(&mut self, keys: &str, language: Language) -> Result<(), String> {
-        // With Shift alone, or nothing, it would swallow a letter in every app.
-        let is_safe =
-            |hotkey: &HotKey| !(hotkey.mods - Modifiers::SHIFT).is_empty() || hotkey.key.to_string().starts_with('F');
         let hotkey = keys.parse().ok().filter(is_safe).ok_or_else(|| say!(language, "hotkey.invalid", keys = keys))?;
         self.register(hotkey).map_err(|error| {
             tracing::info!(%error, "could not register the hotkey");
@@ -80,4 +84,14 @@ pub async fn rebind(app: &AppHandle, keys: String, language: Language) -> Result
     bound.await.map_err(|error| error.to_string())??;
     *locked(&app.state::<Shell>().hotkey_fault) = None;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn keys_that_other_apps_need_are_refused() {
+        let is_safe = |keys: &str| super::is_safe(&keys.parse().unwrap());
+        assert!(["Alt+Shift+E", "Ctrl+Space", "F13", "Super+Shift+Slash"].into_iter().all(is_safe));
+        assert!(!["E", "Shift+E", "Super+V", "Ctrl+C"].into_iter().any(is_safe));
+    }
 }

@@ -78,7 +78,7 @@ fn run(owner: Owner) -> ExitCode {
         preferences::install_cli,
     ]);
     match builder.setup(|app| set_up(app, owner)).build(tauri::generate_context!()) {
-        Ok(app) => app.run(|app, event| match event {
+        Ok(app) => platform::as_menu_bar_app(app).run(|app, event| match event {
             // A logout ends the app without a word to the menu's Quit.
             RunEvent::Exit => async_runtime::block_on(app.state::<Shell>().release()),
             #[cfg(target_os = "macos")]
@@ -95,7 +95,6 @@ fn run(owner: Owner) -> ExitCode {
 
 fn set_up(app: &mut App, mut owner: Owner) -> Result<(), Box<dyn std::error::Error>> {
     let overview = owner.assistant.overview();
-    platform::set_up(app)?;
     let app = app.handle().clone();
     panel::create(&app)?;
     let tray = tray::Tray::create(&app, &overview)?;

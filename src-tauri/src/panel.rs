@@ -3,13 +3,13 @@
 use crate::{
     placement::{self, Rect},
     platform,
-    selection::Selection,
     shell::{self, Push, Shell, locked},
 };
 use std::sync::Mutex;
 use tauri::{AppHandle, LogicalPosition, LogicalSize, Manager, State, WebviewWindow, WindowEvent, async_runtime};
 
 const LABEL: &str = "panel";
+const IS_MAC: bool = cfg!(target_os = "macos");
 const WIDTH: f64 = 640.0;
 const FIRST_HEIGHT: f64 = 220.0;
 
@@ -25,7 +25,14 @@ struct Facts {
     /// What the content needs.
     height: Option<f64>,
     /// A selection fills the box once. Still there the next time, it would replace the draft.
-    last_selection: Option<Selection>,
+    last_selection: String,
+}
+
+impl Panel {
+    /// Whether this isn't the selection that was seen last. From now on it is.
+    fn is_new(&self, selected: &str) -> bool {
+        std::mem::replace(&mut locked(&self.0).last_selection, selected.to_owned()) != selected
+    }
 }
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
@@ -35,7 +42,10 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
         .always_on_top(true)
         .skip_taskbar(true)
         .visible_on_all_workspaces(true)
-        .transparent(cfg!(target_os = "macos"))
+        .transparent(IS_MAC)
+        .accept_first_mouse(true)
+        .resizable(!IS_MAC)
+        .focused(!IS_MAC)
         .build()?;
     platform::adopt_panel(&window)?;
     let panel = window.clone();
@@ -74,10 +84,9 @@ pub fn open(app: &AppHandle) {
     async_runtime::spawn_blocking(move || {
         let shell = app.state::<Shell>();
         shell.assistant.wake();
-        let selection = read_selection();
-        let is_new =
-            std::mem::replace(&mut locked(&app.state::<Panel>().0).last_selection, selection.clone()) != selection;
-        selection.filter(|_| is_new).into_iter().for_each(|selection| shell.push(&Push::Selected { selection }));
+        if let Some(selection) = read_selection().filter(|selection| app.state::<Panel>().is_new(&selection.text)) {
+            shell.push(&Push::Selected { selection });
+        }
     });
 }
 
@@ -114,19 +123,25 @@ fn place(window: &WebviewWindow) -> tauri::Result<()> {
     let pointer = window.cursor_position()?.to_logical::<f64>(scale).into();
     match placement::screen_at(pointer, &screens(window)?) {
         Some(screen) if !stays => set_frame(window, placement::beside(pointer, (WIDTH, height), screen)),
-        _ => Ok(()),
+        _ => keep_on_screen(window, height),
     }
 }
 
 #[tauri::command]
 pub fn resize_panel(window: WebviewWindow, panel: State<Panel>, height: f64) -> tauri::Result<()> {
     locked(&panel.0).height = Some(height);
+    if window.is_visible()? {
+        keep_on_screen(&window, height)
+    } else {
+        window.set_size(LogicalSize::new(WIDTH, height))
+    }
+}
+
+fn keep_on_screen(window: &WebviewWindow, height: f64) -> tauri::Result<()> {
     let LogicalPosition { x, y } = window.outer_position()?.to_logical(window.scale_factor()?);
     let frame = Rect { x, y, width: WIDTH, height };
-    match placement::screen_at((x + WIDTH / 2.0, y), &screens(&window)?) {
-        Some(screen) if window.is_visible()? => set_frame(&window, frame.within(screen)),
-        _ => window.set_size(LogicalSize::new(WIDTH, height)),
-    }
+    let screen = placement::screen_at((x + WIDTH / 2.0, y), &screens(window)?);
+    set_frame(window, screen.map_or(frame, |screen| frame.within(screen)))
 }
 
 #[tauri::command]
@@ -134,10 +149,9 @@ pub fn close_panel(window: WebviewWindow) {
     locked(&window.state::<Panel>().0).is_focused = false;
     platform::hide_panel(&window);
     // On X11, what was selected inside the panel would come back as the next selection.
-    if cfg!(target_os = "linux") {
+    if !IS_MAC {
         async_runtime::spawn_blocking(move || {
-            let selection = platform::selection_reader()();
-            locked(&window.state::<Panel>().0).last_selection = selection;
+            platform::selection_reader()().map(|selection| window.state::<Panel>().is_new(&selection.text));
         });
     }
 }
@@ -150,6 +164,6 @@ pub fn pin_panel(panel: State<Panel>, pinned: bool) {
 #[tauri::command]
 pub fn drag_panel(window: WebviewWindow, panel: State<Panel>) -> tauri::Result<()> {
     // X11's window manager takes the focus for as long as the drag lasts, and that is no click outside.
-    locked(&panel.0).is_focused &= cfg!(target_os = "macos");
+    locked(&panel.0).is_focused &= IS_MAC;
     window.start_dragging()
 }

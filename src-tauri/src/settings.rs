@@ -1,6 +1,9 @@
 //! The settings window. It exists only while it is open.
 
-use crate::shell::{self, Shell, locked};
+use crate::{
+    platform,
+    shell::{self, Shell, locked},
+};
 use offhand_core::say;
 use tauri::{AppHandle, Manager, WindowEvent};
 
@@ -23,7 +26,11 @@ pub fn open_settings(app: AppHandle) -> tauri::Result<()> {
             let shell = app.state::<Shell>();
             locked(&shell.subscribers).remove(LABEL);
             shell.cancel(LABEL);
+            platform::give_focus_back(&app);
         }
     });
+    // Giving the focus back hid the app.
+    #[cfg(target_os = "macos")]
+    window.app_handle().show()?;
     window.set_focus()
 }

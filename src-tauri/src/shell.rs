@@ -80,9 +80,8 @@ impl Shell {
         window: &str,
         task: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {
-        self.cancel(window);
         let running = tokio::spawn(task);
-        locked(&self.tasks).insert(window.to_owned(), running.abort_handle());
+        locked(&self.tasks).insert(window.to_owned(), running.abort_handle()).iter().for_each(AbortHandle::abort);
         running.await.ok()
     }
 
@@ -105,7 +104,9 @@ pub async fn follow_changes(app: AppHandle, mut tray: Tray) {
     let mut changes = shell.assistant.changes();
     loop {
         let overview = shell.assistant.overview();
-        tray.show(&overview).unwrap_or_else(|error| tracing::warn!(%error, "could not update the menu bar"));
+        // This waits for the main thread, which at a logout is waiting for the runtime.
+        tokio::task::block_in_place(|| tray.show(&overview))
+            .unwrap_or_else(|error| tracing::warn!(%error, "could not update the menu bar"));
         hotkey::follow_config(&app, &overview);
         shell.push(&shell.state(overview));
         if !changes.next().await {

@@ -3,7 +3,7 @@
 use crate::selection::Selection;
 use arboard::{Clipboard, GetExtLinux, LinuxClipboardKind};
 use std::{env, time::Duration};
-use tauri::{App, Builder, WebviewWindow, Wry};
+use tauri::{App, AppHandle, Builder, WebviewWindow, Wry};
 
 /// # Safety
 /// No other thread may be running.
@@ -29,9 +29,12 @@ pub fn configure(builder: Builder<Wry>) -> Builder<Wry> {
     builder
 }
 
-pub fn set_up(_app: &mut App) -> tauri::Result<()> {
-    Ok(())
+pub fn as_menu_bar_app(app: App) -> App {
+    app
 }
+
+/// The window manager does that by itself.
+pub fn give_focus_back(_app: &AppHandle) {}
 
 pub fn adopt_panel(_window: &WebviewWindow) -> tauri::Result<()> {
     Ok(())

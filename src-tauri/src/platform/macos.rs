@@ -9,7 +9,7 @@ use objc2_core_foundation::{CFBoolean, CFDictionary, CFRange, CFRetained, CFStri
 use objc2_foundation::{NSString, NSUserDefaults};
 use std::ptr::NonNull;
 use tauri::{
-    ActivationPolicy, App, Builder, WebviewWindow, Wry,
+    ActivationPolicy, App, AppHandle, Builder, Manager, WebviewWindow, Wry,
     menu::{Menu, SubmenuBuilder},
 };
 use tauri_nspanel::{CollectionBehavior, ManagerExt, PanelLevel, StyleMask, WebviewWindowExt};
@@ -51,16 +51,27 @@ pub fn alert(message: &str) {
 
 pub fn configure(builder: Builder<Wry>) -> Builder<Wry> {
     // Never displayed, but ⌘C, ⌘V, ⌘A and ⌘Z only work through it.
-    builder.plugin(tauri_nspanel::init()).menu(|app| {
+    builder.activate_ignoring_other_apps(false).plugin(tauri_nspanel::init()).menu(|app| {
         let edit =
             SubmenuBuilder::new(app, "Edit").undo().redo().cut().copy().paste().select_all().close_window().build()?;
         Menu::with_items(app, &[&SubmenuBuilder::new(app, "Offhand").quit().build()?, &edit])
     })
 }
 
-pub fn set_up(app: &mut App) -> tauri::Result<()> {
+/// Before the app runs, or it would start with a Dock icon.
+pub fn as_menu_bar_app(mut app: App) -> App {
     app.set_activation_policy(ActivationPolicy::Accessory);
-    Ok(())
+    app
+}
+
+/// Settings makes Offhand the active app, and with no window left it would stay so.
+pub fn give_focus_back(app: &AppHandle) {
+    let is_active = NSWorkspace::sharedWorkspace()
+        .frontmostApplication()
+        .is_some_and(|app| app.processIdentifier().unsigned_abs() == std::process::id());
+    if is_active && !app.webview_windows().values().any(|window| window.is_visible().unwrap_or_default()) {
+        app.hide().ok();
+    }
 }
 
 pub fn adopt_panel(window: &WebviewWindow) -> tauri::Result<()> {
@@ -69,11 +80,12 @@ pub fn adopt_panel(window: &WebviewWindow) -> tauri::Result<()> {
     panel.set_level(PanelLevel::Floating.value());
     panel.set_collection_behavior(CollectionBehavior::new().can_join_all_spaces().full_screen_auxiliary().value());
     panel.set_hides_on_deactivate(false);
-    window.set_resizable(false)?;
+    panel.as_panel().setCanHide(false);
     // The frontmost app stays active, so hiding the panel returns the focus without a change of Space.
-    panel
-        .add_style_mask(StyleMask::empty().nonactivating_panel().value())
-        .map_err(|error| std::io::Error::other(error.to_string()).into())
+    if let Err(error) = panel.add_style_mask(StyleMask::empty().nonactivating_panel().value()) {
+        tracing::warn!(%error, "the panel will activate the app");
+    }
+    Ok(())
 }
 
 fn with_panel(window: &WebviewWindow, act: fn(&dyn tauri_nspanel::Panel)) {
@@ -91,6 +103,7 @@ pub fn show_panel(window: &WebviewWindow) {
 
 pub fn hide_panel(window: &WebviewWindow) {
     with_panel(window, |panel| panel.hide());
+    give_focus_back(window.app_handle());
 }
 
 /// Whether the permission is granted. macOS shows its prompt only if `ask_for_it`.

@@ -12,4 +12,4 @@ condensed: string | null,
 /**
  * When to offer a local answer instead.
  */
-offer_local_after_ms: number | null, } | { "type": "notice", notice: Notice, } | { "type": "answer", answer: Answer, stage: Stage, } | { "type": "failed", error: Notice, is_bad_input: boolean, };
+offer_local_after_ms: number | null, } | { "type": "notice", notice: Notice, } | { "type": "answer", answer: Answer, stage: Stage, } | { "type": "withdrawn" } | { "type": "failed", error: Notice, is_bad_input: boolean, };

@@ -17,4 +17,4 @@ destination: Source, config: Config, config_fault: string | null,
 /**
  * Changes when the topic is forgotten.
  */
-topic: number, input_limit_bytes: number, };
+topic: number, };

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Via } from "../generated/Via";
 import { backend } from "../shared/backend";
 import { Message } from "../shared/Message";
@@ -40,13 +40,18 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
   const isTurnsText = current?.question.text === draft.text;
   const turn = current && (current.isOpen || isTurnsText || suggestions.length === 0) ? current : undefined;
   const suggestion = suggestions[picked % suggestions.length];
-  const editable = useEditable(turn?.answer ?? suggestion);
   const answered = turn?.answer ? turn.question.text : draft.text;
+  const editable = useEditable(turn?.answer ?? suggestion, answered);
+
+  // A command and its warning must be in view when they arrive, and when the command is copied.
+  const results = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => results.current?.scrollTo({ top: 0 }), [editable?.key, flash]);
 
   const ask = (via: Via): void => {
     const view = draft.view.current;
     if (!view) return;
     const text = view.state.doc.toString();
+    if (current?.isOpen && !text.trim()) return;
     setFault("");
     turns.ask({ text, context: text === draft.text ? draft.context : null, via, new_topic: false });
     view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
@@ -90,7 +95,7 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
       <main>
         <h1 class="hidden-title">{document.title}</h1>
         <Box view={draft.view} onInput={onInput} highlight={focus?.input_line} />
-        <div class="results">
+        <div class="results" ref={results}>
           {draft.context && (
             <button class="context" onClick={draft.dropContext} title={say("panel.context-remove")}>
               {say("panel.context")}{" "}
@@ -114,6 +119,9 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
               isAgyStarting={overview.status.state === "starting"}
               actions={actions}
             />
+          )}
+          {turn && !isTurnsText && (
+            <p class="quiet one-line">{say("panel.asked", { question: turn.question.text.slice(0, 200) })}</p>
           )}
           {editable && (
             <AnswerCard

@@ -3,6 +3,8 @@ import type { Answer } from "../generated/Answer";
 import { backend } from "../shared/backend";
 
 export interface Editable {
+  /** Changes when another answer is shown. */
+  key: string;
   answer: Answer;
   isChecking: boolean;
   edit: (command: string) => void;
@@ -10,38 +12,42 @@ export interface Editable {
   checked: () => Promise<Answer>;
 }
 
-interface Edit {
-  original: string;
-  command: string;
-}
+const KEPT_EDITS = 20;
 
 /** An answer whose command the user may change. Every change goes through the checks again. */
-export function useEditable(given: Answer | undefined): Editable | undefined {
-  const [lastEdit, setEdit] = useState<Edit | null>(null);
-  const [result, setResult] = useState<{ of: Edit; answer: Answer } | null>(null);
-  const edit = lastEdit?.original === given?.primary ? lastEdit : null;
-  const latest = useRef(edit);
-  latest.current = edit;
+export function useEditable(given: Answer | undefined, question: string): Editable | undefined {
+  // An edit belongs to its question and its command, and is still there when the panel comes back to them.
+  const edits = useRef(new Map<string, string>()).current;
+  const key = `${question.slice(0, 1_000)}\0${given?.primary}`;
+  const command = edits.get(key);
+  const [result, setResult] = useState<{ key: string; command: string; answer: Answer } | null>(null);
+  const [, setRevision] = useState(0);
 
   useLayoutEffect(() => {
-    if (!given || !edit) {
-      setEdit(null);
-      setResult(null);
-      return;
-    }
+    if (!given || command === undefined) return;
     let isCurrent = true;
-    void backend
-      .recheck(given, edit.command)
-      .then((answer) => isCurrent && latest.current === edit && setResult({ of: edit, answer }));
+    void backend.recheck(given, command).then((answer) => {
+      if (isCurrent && edits.get(key) === command) setResult({ key, command, answer });
+    });
     return () => void (isCurrent = false);
-  }, [given, edit]);
+  }, [given, key, command]);
 
+  const own = command !== undefined && result?.key === key ? result : null;
   return (
     given && {
-      answer: (edit && result?.answer) ?? given,
-      isChecking: edit !== null && result?.of !== edit,
-      edit: (command) => setEdit((latest.current = { original: given.primary, command })),
-      checked: async () => (latest.current ? backend.recheck(given, latest.current.command) : given),
+      key,
+      answer: own?.answer ?? given,
+      isChecking: command !== undefined && own?.command !== command,
+      edit: (changed) => {
+        edits.delete(key);
+        edits.set(key, changed);
+        [...edits.keys()].slice(0, -KEPT_EDITS).forEach((old) => edits.delete(old));
+        setRevision((revision) => revision + 1);
+      },
+      checked: async () => {
+        const latest = edits.get(key);
+        return latest === undefined ? given : backend.recheck(given, latest);
+      },
     }
   );
 }

@@ -39,6 +39,8 @@ function after(turn: Turn, event: Event): Turn {
       const isOpen = event.stage === "provisional" || event.stage === "streaming";
       return { ...turn, answer: event.answer, notices: [], isOpen, isInterrupted: event.stage === "interrupted" };
     }
+    case "withdrawn":
+      return { ...turn, answer: undefined };
     case "failed":
       return { ...turn, error: event.error, isOpen: false, isInterrupted: true };
   }

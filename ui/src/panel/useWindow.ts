@@ -27,7 +27,7 @@ export function useWindow(actions: Actions): RefObject<HTMLDivElement | null> {
       event.preventDefault();
       event.stopPropagation();
       if (action === "close") void backend.closePanel();
-      else latest.current[action]();
+      else if (!event.repeat) latest.current[action]();
     };
     const onPress = (event: MouseEvent): void => {
       const target = event.target as Element;

@@ -17,8 +17,11 @@ function HotkeyRecorder({ keys, attempt }: { keys: string; attempt: Attempt }): 
       if (recorded) setRecording(false);
       if (recorded && recorded !== "Escape" && recorded !== "Tab") void attempt(backend.setHotkey(recorded));
     };
-    if (isRecording) addEventListener("keydown", record);
-    return () => removeEventListener("keydown", record);
+    if (!isRecording) return;
+    const listening = new AbortController();
+    addEventListener("keydown", record, listening);
+    for (const leaving of ["mousedown", "blur"]) addEventListener(leaving, () => setRecording(false), listening);
+    return () => listening.abort();
   });
   const shown = isRecording ? say("settings.recording") : hotkeyLabel(keys);
   return (
@@ -27,7 +30,7 @@ function HotkeyRecorder({ keys, attempt }: { keys: string; attempt: Attempt }): 
       <button
         aria-label={`${say("settings.hotkey")}: ${shown}`}
         aria-pressed={isRecording}
-        onClick={() => setRecording(!isRecording)}
+        onClick={() => setRecording(true)}
       >
         {shown}
       </button>

@@ -44,7 +44,7 @@ impl Printer {
                 self.say(CAUTION, notice.message.clone());
                 self.notices.push(notice);
             }
-            Event::Answer { stage: Stage::Provisional, .. } => {}
+            Event::Answer { stage: Stage::Provisional, .. } | Event::Withdrawn => {}
             Event::Answer { answer, stage: Stage::Streaming } => self.primary(&answer),
             Event::Answer { answer, .. } => self.conclude(&answer),
             Event::Failed { error, is_bad_input } => self.fail(&error, if is_bad_input { BAD_USAGE } else { FAILED }),

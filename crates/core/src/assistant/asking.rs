@@ -11,18 +11,14 @@ use crate::{
     Answer, Notice,
     answer::{Backend, Source},
     backend::{Cause, Failure, Piece, agy::Generation},
-    handbook::{self, Example},
-    limits, notice,
-    prompt::{self, Exchange, Prompt},
+    handbook, limits, notice,
+    prompt::{self, Example, Exchange, Prompt},
     reply::{Kind, Reply},
     store::{config::Config, notes::SetupNote},
 };
 use futures_util::StreamExt;
 use std::sync::{Arc, atomic::Ordering};
 use tokio::sync::mpsc::UnboundedSender;
-
-/// Each costs a small model time to read.
-const EXAMPLES: usize = 2;
 
 struct Asking<'a> {
     assistant: &'a Assistant,
@@ -115,6 +111,10 @@ impl Assistant {
                 }
                 Err(failure) => {
                     is_local_by_choice |= failure.cause == Cause::SwitchedOff;
+                    // What was shown of a stale answer may belong to another question.
+                    if failure.cause == Cause::AgyStale && asking.shown.take().is_some() {
+                        events.send(Event::Withdrawn).ok();
+                    }
                     asking.notify(failure.notice(asking.input.language));
                 }
             }
@@ -159,11 +159,9 @@ impl Asking<'_> {
             }
         }
         if is_local && prompt.kind != Some(Kind::Diagnosis) && prompt.kind != Some(Kind::Explanation) {
-            prompt.examples = match &self.input.builtin {
-                Some(known) if self.input.masked == 0 => {
-                    vec![Example { question: prompt.input.clone(), command: known.primary.clone() }]
-                }
-                _ => handbook::BUILT_IN.examples(&prompt.input, EXAMPLES),
+            prompt.example = match &self.input.builtin {
+                Some(known) if self.input.masked == 0 => Some(Example::Known(known.primary.clone())),
+                _ => handbook::BUILT_IN.nearest(&prompt.input).map(Example::Like),
             };
         }
         prompt

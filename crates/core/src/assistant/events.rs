@@ -62,6 +62,8 @@ pub enum Event {
         answer: Box<Answer>,
         stage: Stage,
     },
+    /// The provisional answer must no longer be shown.
+    Withdrawn,
     /// The last event.
     Failed {
         error: Notice,

@@ -154,6 +154,9 @@ impl Assistant {
             self.agy.wake();
         }
         tokio::spawn(Surroundings::complete());
+        // Reads the tables now, so that the first keystroke needn't.
+        let assistant = Arc::clone(self);
+        tokio::task::spawn_blocking(move || assistant.suggest("kill port 1"));
         tokio::spawn(Arc::clone(self).warm_local_model(config));
     }
 
@@ -174,7 +177,6 @@ impl Assistant {
         // Mid-topic, the server's cache holds more of the next prompt than its fixed part.
         let is_mid_topic = self.topic().memory().turns().next().is_some();
         if !(is_mid_topic && ollama.is_loaded().await) {
-            tokio::task::spawn_blocking(|| crate::handbook::BUILT_IN.examples("", 0));
             tokio::time::timeout(crate::limits::HTTP_ANSWER, ollama.warm_up()).await.ok();
         }
     }

@@ -34,7 +34,6 @@ pub struct Overview {
     pub config_fault: Option<String>,
     /// Changes when the topic is forgotten.
     pub topic: u64,
-    pub input_limit_bytes: usize,
 }
 
 pub struct Changes {
@@ -74,7 +73,6 @@ impl Assistant {
             destination: Model::preferred(&config).source(language),
             config_fault: fault.map(|fault| fault.message(language)),
             topic: session.topic_number,
-            input_limit_bytes: crate::limits::INPUT_BYTES,
             config,
         }
     }

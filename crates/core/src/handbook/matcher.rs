@@ -27,7 +27,7 @@ struct Slot {
 
 /// A task, cut into words.
 pub(super) struct Matcher {
-    pub phrasings: Vec<Vec<Token>>,
+    phrasings: Vec<Vec<Token>>,
     vocabulary: HashSet<String>,
     slots: Vec<Slot>,
 }
@@ -249,8 +249,8 @@ impl Matcher {
         Some(score + 10.0 * words.len() as f32 + 6.0 * in_order / all - 4.0 * unfilled as f32 - 3.0 * open as f32)
     }
 
-    /// `text` with the match's values in its slots: quoted in a command, and as they are in a phrasing.
-    pub fn fill(&self, text: &str, found: &Match, is_command: bool) -> String {
+    /// The command with the match's values in its slots.
+    pub fn fill(&self, text: &str, found: &Match) -> String {
         let mut filled = String::new();
         let mut copied = 0;
         for span in placeholder::find(text) {
@@ -261,7 +261,7 @@ impl Matcher {
             if let Some(value) = found.values[index].as_ref().or(kind.default.as_ref()) {
                 let value = if text[span.end..].starts_with('/') { value.trim_end_matches('/') } else { value };
                 filled += &text[copied..span.start];
-                filled += &if is_command { kind.quoted(&filled, value) } else { value.to_owned() };
+                filled += &kind.quoted(&filled, value);
                 copied = span.end;
             }
         }

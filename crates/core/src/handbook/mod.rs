@@ -19,6 +19,8 @@ use words::{Class, Lexicon, Token};
 
 /// More would make the search for the best assignment slow.
 const MOST_SLOTS: usize = 5;
+/// Of the tasks whose signatures are nearest, this many are read in full.
+const NEAREST_READ: usize = 25;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -74,13 +76,6 @@ pub struct Offer {
     pub note: String,
 }
 
-/// A question and its answer, to show a small model the way.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Example {
-    pub question: String,
-    pub command: String,
-}
-
 static LEXICON: LazyLock<Lexicon> =
     LazyLock::new(|| Lexicon::new(embedded(include_str!(concat!(env!("OUT_DIR"), "/lexicon.json")))));
 
@@ -126,49 +121,45 @@ impl Handbook {
         let fitting = near.filter_map(|entry| Some((entry, entry.matcher().fit(&request)?)));
         let (entry, found) = fitting.min_by(|(_, a), (_, b)| b.score.total_cmp(&a.score))?;
         let task = entry.task();
-        let command = entry.matcher().fill(&task.command, &found, true);
+        let command = entry.matcher().fill(&task.command, &found);
         Some(Offer { id: task.id.clone(), command, note: task.note.get(language).to_owned() })
     }
 
-    /// The tasks nearest to the question, with its values filled in. The nearest comes last.
-    pub fn examples(&self, question: &str, count: usize) -> Vec<Example> {
-        let Some(request) = request(question) else { return Vec::new() };
-        let said: Vec<_> =
-            request.tokens.iter().filter(|token| token.is_content()).map(|token| token.concept.as_str()).collect();
-        let rarity = |concept: &str| {
-            let holders = self.entries.iter().filter(|entry| entry.matcher().knows(concept)).count();
-            (self.entries.len() as f32 / (1 + holders) as f32).ln()
+    /// The command of the task that is nearest to the question, with the question's values in it.
+    pub fn nearest(&self, question: &str) -> Option<String> {
+        let request = request(question)?;
+        let rarity = |token: &Token| {
+            let bits = words::signature(std::slice::from_ref(token));
+            let holders =
+                self.entries.iter().filter(|entry| entry.signatures.iter().any(|own| own & bits == bits)).count();
+            (token.concept.clone(), bits, (self.entries.len() as f32 / (1 + holders) as f32).ln())
         };
-        let weights: Vec<_> = said.iter().map(|concept| rarity(concept)).collect();
-        let weight =
-            |word: &Token| said.iter().position(|concept| *concept == word.concept).map_or(-2.0, |at| weights[at]);
-        let nearest_phrasing = |entry: &Entry| {
-            let known: f32 = said
-                .iter()
-                .zip(&weights)
-                .filter(|(concept, _)| entry.matcher().knows(concept))
-                .map(|(_, weight)| weight)
-                .sum();
-            let scores = entry.matcher().phrasings.iter().map(|phrasing| {
-                let slots = phrasing.iter().filter(|word| word.class == Class::Slot).count();
-                0.7 * known
-                    + 0.1 * slots as f32
-                    + phrasing.iter().filter(|word| word.is_content()).map(weight).sum::<f32>()
-            });
-            scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))
+        let said: Vec<_> = request
+            .tokens
+            .iter()
+            .filter(|token| matches!(token.class, Class::Known | Class::Plain))
+            .map(rarity)
+            .collect();
+        let all_said = words::signature(&request.tokens);
+        // A word that both have counts by its rarity, and one that only the phrasing has counts against it.
+        let overlap = |own: &u128| {
+            let shared: f32 = said.iter().filter(|(_, bits, _)| own & bits == *bits).map(|(.., weight)| weight).sum();
+            shared - (own & !all_said).count_ones() as f32
         };
-        let mut ranked: Vec<_> =
-            self.entries.iter().filter_map(|entry| Some((entry, nearest_phrasing(entry)?))).collect();
-        ranked.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
-        let examples =
-            ranked.into_iter().take(count).filter(|(_, (_, score))| *score > 3.0).map(|(entry, (phrasing, _))| {
-                let (task, matcher) = (entry.task(), entry.matcher());
-                let found = matcher.loosely(&request);
-                Example {
-                    question: matcher.fill(&task.ask[phrasing], &found, false),
-                    command: matcher.fill(&task.command, &found, true),
-                }
+        let mut ranked: Vec<_> = self
+            .entries
+            .iter()
+            .map(|entry| (entry, entry.signatures.iter().map(overlap).fold(0.0, f32::max)))
+            .collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let weighed =
+            ranked.into_iter().take(NEAREST_READ).filter(|(_, overlap)| *overlap > 1.0).map(|(entry, overlap)| {
+                let known: f32 =
+                    said.iter().filter(|(concept, ..)| entry.matcher().knows(concept)).map(|(.., weight)| weight).sum();
+                let found = entry.matcher().loosely(&request);
+                (overlap + 0.7 * known + 0.3 * found.score, entry, found)
             });
-        examples.rev().collect()
+        let (_, entry, found) = weighed.min_by(|a, b| b.0.total_cmp(&a.0))?;
+        Some(entry.matcher().fill(&entry.task().command, &found))
     }
 }
