@@ -36,7 +36,7 @@ pub fn listen(app: &AppHandle) {
 /// A letter alone or with Shift is typing, and with ⌘ or Ctrl alone it is every app's Copy, Paste or Quit.
 fn is_safe(hotkey: &HotKey) -> bool {
     let key = hotkey.key.to_string();
-    let is_common = key.starts_with("Key") && [Modifiers::SUPER, Modifiers::CONTROL].contains(&hotkey.mods);
+    let is_common = key.starts_with("Key") && hotkey.mods.bits().count_ones() == 1 && hotkey.mods != Modifiers::ALT;
     key.starts_with('F') || !(hotkey.mods - Modifiers::SHIFT).is_empty() && !is_common
 }
 

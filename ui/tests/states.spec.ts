@@ -21,7 +21,7 @@ for (const language of ["en", "zh"]) {
     suggestion: async (app) => {
       for (const example of [1, 2, 3]) expect(app.builtin(words[`panel.example-${example}`])).toHaveLength(1);
       await app.page.getByRole("button", { name: words["panel.example-1"] }).click();
-      return "lsof";
+      return "TCP:3000";
     },
     starting: async (app) => {
       await app.setState({ status: { state: "starting" } });

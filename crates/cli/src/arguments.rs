@@ -50,8 +50,8 @@ pub enum Command {
         /// Read {"command": …} lines from stdin, and print a result for each
         #[arg(long, conflicts_with = "command")]
         jsonl: bool,
-        /// The command, best in quotes
-        #[arg(trailing_var_arg = true, required_unless_present = "jsonl")]
+        /// The command, in quotes
+        #[arg(required_unless_present = "jsonl")]
         command: Vec<OsString>,
     },
     /// List the hazard rules

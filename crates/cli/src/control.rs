@@ -29,9 +29,7 @@ pub async fn serve(home: &Home, language: Language) -> u8 {
     };
     owner.listen(None);
     terminal::aside(QUIET, say!(language, "cli.serving", home = home.root().display()));
-    Settings::load(home).fault.iter().for_each(|fault| {
-        terminal::aside(DANGER, notice!(language, "config-invalid", fault = fault.message(language)).message)
-    });
+    Settings::load(home).fault_notice().iter().for_each(|fault| terminal::aside(DANGER, &fault.message));
     termination.await;
     owner.quit().await;
     0
@@ -72,12 +70,11 @@ async fn owners_status(home: &Home) -> Option<Status> {
 }
 
 pub async fn status(home: &Home, json: bool) -> u8 {
-    let Settings { config, fault } = Settings::load(home);
-    let language = config.language();
-    let status = owners_status(home).await.unwrap_or(Status { local_only: config.local_only, ..Status::default() });
-    fault.iter().for_each(|fault| {
-        terminal::aside(DANGER, notice!(language, "config-invalid", fault = fault.message(language)).message)
-    });
+    let settings = Settings::load(home);
+    let language = settings.config.language();
+    let status =
+        owners_status(home).await.unwrap_or(Status { local_only: settings.config.local_only, ..Status::default() });
+    settings.fault_notice().iter().for_each(|fault| terminal::aside(DANGER, &fault.message));
     if json {
         terminal::out_json(&status);
         return 0;

@@ -20,8 +20,9 @@ pub(crate) fn is_invisible(c: char) -> bool {
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// Not U+202F, which macOS puts in the names of screenshots.
 fn is_odd_space(c: char) -> bool {
-    matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}')
+    matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{3000}')
 }
 
 fn is_plain_ascii(text: &str) -> bool {

@@ -13,6 +13,8 @@ pub const HANDBOOK_QUESTION_CHARS: usize = 300;
 pub const TOPIC_TURNS: usize = 20;
 pub const TOPIC_BYTES: usize = 200_000;
 pub const REPLAYED_CHARS: usize = 2_000;
+/// A backend gets its own last turn again up to this size, even if that is more than is otherwise replayed.
+pub const FOLLOWED_UP_BYTES: usize = 6_000;
 pub const SETUP_NOTES_CHARS: usize = 800;
 
 /// Beyond these a command is scanned for the rules' words instead of parsed.

@@ -163,11 +163,12 @@ pub fn expected_kind(input: &str, is_error: bool) -> Option<Kind> {
     let input = input.to_lowercase();
     let says =
         |phrases: &str| phrases.split(',').any(|phrase| crate::clean::occurrences(&input, phrase).next().is_some());
-    if says("explain,mean,means,meaning,difference between,vs,什么意思,啥意思,解释,区别是,什么区别,什么是,原理")
-    {
+    if says(
+        "explain,meaning of,what is the difference,what's the difference,什么意思,啥意思,解释,区别是,什么区别,什么是,原理",
+    ) {
         Some(Kind::Explanation)
     } else if says(
-        "why,what does,what happens,is it,can i,should i,accidentally,error:,failed,fails,denied,not found,cannot,can't,exception,fatal,为什么,为啥,报错,失败,不小心,吗,是什么",
+        "why,what does,what is a,what is an,what are,how does,is there,i deleted,i lost,误删,找回,mean,means,vs,what happens,is it,can i,should i,accidentally,error:,failed,fails,denied,not found,cannot,can't,exception,fatal,为什么,为啥,报错,失败,不小心,吗,是什么",
     ) {
         None
     } else {

@@ -1,6 +1,6 @@
 //! A model's reply: the one schema, reading it while it streams, and tidying what models add to a command.
 
-use crate::{clean, shell::Script};
+use crate::{clean, language::is_han, shell::Script};
 use jiter::{JsonValue, PartialMode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -54,13 +54,17 @@ impl Reply {
 
     /// Each whole reply in `text`, which may wrap them in prose or a fence.
     pub fn all_in(text: &str) -> impl Iterator<Item = Self> {
-        starts(text)
+        starts(after_thinking(text))
             .filter_map(|rest| Self::from_object(&serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()?))
     }
 
     /// The reply so far, once its `primary` is complete.
     pub fn begun_in(text: &str) -> Option<Self> {
-        starts(text).find_map(|rest| {
+        let text = after_thinking(text);
+        starts(text).next().and_then(|rest| {
+            // An object in the middle of a sentence may yet turn out to be a draft.
+            let before = text[..text.len() - rest.len()].trim_end();
+            (before.is_empty() || before.ends_with("```") || before.ends_with("```json")).then_some(())?;
             let field = |mode, name: &str| match JsonValue::parse_with_config(rest.as_bytes(), false, mode).ok()? {
                 JsonValue::Object(fields) => match fields.iter().find(|(key, _)| key == name)? {
                     (_, JsonValue::Str(value)) => Some(value.to_string()),
@@ -80,17 +84,17 @@ impl Reply {
     pub fn tidied(self, expected: Option<Kind>) -> Option<Self> {
         let (primary, mut note) = (clean::visible(&self.primary), clean::visible(&self.note).trim().to_owned());
         let (code, prose) = split_code(primary.trim());
+        let (command, comments) = without_comments(&without_prompts(&code));
         let kind = match (expected, self.kind) {
-            (Some(Kind::Command), _) if looks_like_command(&without_prompts(code)) => Kind::Command,
+            (Some(Kind::Command), _) if looks_like_command(&command) && !reads_as_sentence(&command) => Kind::Command,
             (Some(Kind::Diagnosis), Kind::Explanation) => Kind::Diagnosis,
             (_, kind) => kind,
         };
         let primary = if kind == Kind::Command {
-            let (command, comments) = without_comments(&without_prompts(code));
             let asides = prose.into_iter().chain(comments.iter().map(String::as_str)).chain([note.as_str()]);
             note = asides.map(str::trim).filter(|aside| !aside.is_empty()).collect::<Vec<_>>().join(" ");
             command
-        } else if prose == [""; 2] {
+        } else if prose.is_empty() {
             code.trim().to_owned()
         } else {
             primary.trim().to_owned()
@@ -99,16 +103,19 @@ impl Reply {
     }
 }
 
+/// What follows the model's thinking aloud, which is no answer. Some builds print only its closing tag.
+fn after_thinking(text: &str) -> &str {
+    match text.trim_start() {
+        object if object.starts_with('{') => object,
+        text => {
+            text.split_once("</think>").map_or(if text.starts_with("<think>") { "" } else { text }, |(_, rest)| rest)
+        }
+    }
+}
+
 fn starts(text: &str) -> impl Iterator<Item = &str> {
-    // What a model thinks aloud is no answer.
-    let text = match text.trim_start().strip_prefix("<think>") {
-        Some(thinking) => thinking.split_once("</think>").map_or("", |(_, rest)| rest),
-        None => text,
-    };
-    text.match_indices('{')
-        .map(|(at, _)| &text[at..])
-        .filter(|rest| rest[1..].trim_start().starts_with('"'))
-        .take(STARTS_TRIED)
+    let objects = text.match_indices('{').map(|(at, _)| &text[at..]);
+    objects.filter(|rest| rest[1..].trim_start().starts_with('"')).take(STARTS_TRIED)
 }
 
 /// A note that is still arriving, without its unfinished word or unfinished code.
@@ -120,30 +127,42 @@ fn whole_words(note: &str) -> &str {
     }
 }
 
-/// The code in a fence or in backticks, and the prose on both sides of it.
-fn split_code(text: &str) -> (&str, [&str; 2]) {
+/// The code in fences or in backticks, and the prose around it.
+fn split_code(text: &str) -> (String, Vec<&str>) {
+    let pieces: Vec<_> = text.split("```").collect();
+    let before = pieces[0];
     // Only at the start of a line, or after a lead-in: a command may well hold three backticks in a string.
-    let fence = text.split_once("```").filter(|(before, _)| {
-        before.is_empty()
-            || before.trim_end().ends_with([':', '：'])
-            || before.ends_with('\n') && !looks_like_command(before)
-    });
-    if let Some((before, rest)) = fence {
-        let (code, after) = rest.rsplit_once("```").unwrap_or((rest, ""));
-        let tagged = code.split_once('\n').filter(|(tag, _)| {
-            ["", "sh", "bash", "zsh", "shell", "console", "fish", "sql", "text", "terminal"]
-                .contains(&tag.trim().to_lowercase().as_str())
+    let opens_fence = before.is_empty()
+        || before.trim_end().ends_with([':', '：'])
+        || before.ends_with('\n') && !looks_like_command(before);
+    if pieces.len() > 1 && opens_fence {
+        let blocks = pieces.iter().skip(1).step_by(2).map(|block| match block.split_once('\n') {
+            Some((tag, code)) if tag.trim_end().chars().all(char::is_alphanumeric) && !code.trim().is_empty() => {
+                code.trim()
+            }
+            _ => block.trim(),
         });
-        return (tagged.map_or(code, |(_, code)| code), [before, after]);
+        let prose = pieces.iter().copied().step_by(2).filter(|prose| !prose.trim().is_empty());
+        return (blocks.collect::<Vec<_>>().join("\n"), prose.collect());
     }
+    let is_lead_in = |words: &str| {
+        ["", "run", "use", "try", "运行", "执行", "使用"]
+            .contains(&words.trim().trim_end_matches([':', '：']).to_lowercase().as_str())
+    };
     match text.split('`').collect::<Vec<_>>()[..] {
-        [before, code, after]
-            if !looks_like_command(before) && after.trim_matches(['.', '。']).is_empty() && before.len() < 30 =>
-        {
-            (code, ["", ""])
-        }
-        _ => (text, ["", ""]),
+        [before, code, "" | "." | "。"] if is_lead_in(before) => (code.to_owned(), Vec::new()),
+        _ => (text.to_owned(), Vec::new()),
     }
+}
+
+/// Whether text that starts like a command goes on like a sentence, as in "rm bypasses the Trash, so it is gone".
+fn reads_as_sentence(text: &str) -> bool {
+    let unquoted: String = text.split(['"', '\'']).step_by(2).collect();
+    let is_small_word = |word: &str| {
+        "the is are was has of it so that because cannot no not your".split(' ').any(|small| small == word)
+    };
+    let is_chinese = unquoted.split(' ').nth(1).is_some_and(|word| word.chars().filter(|c| is_han(*c)).count() > 4);
+    unquoted.contains(", ") || unquoted.contains('，') || is_chinese || unquoted.split(' ').any(is_small_word)
 }
 
 fn without_prompts(code: &str) -> String {
@@ -227,6 +246,32 @@ mod tests {
             assert_eq!(tidy(Kind::Command, kept).1, kept);
         }
         assert_eq!(tidy(Kind::Explanation, "It cannot be undone.").0, Kind::Explanation);
+    }
+
+    #[test]
+    fn a_sentence_is_never_made_into_a_command() {
+        for sentence in [
+            "Do not run `git gc`.",
+            "千万不要运行 `git gc`。",
+            "rm bypasses the Trash, so it is gone",
+            "git 无法恢复未提交的修改",
+        ] {
+            assert_eq!(tidy(Kind::Explanation, sentence), (Kind::Explanation, sentence.into(), "N.".into()));
+        }
+        assert_eq!(tidy(Kind::Command, "DROP TABLE `users`").1, "DROP TABLE `users`");
+        assert_eq!(
+            tidy(Kind::Command, "```zsh\ncd a\n```\nthen\n```\nls\n```"),
+            (Kind::Command, "cd a\nls".into(), "then N.".into())
+        );
+    }
+
+    #[test]
+    fn a_draft_in_the_models_thinking_is_no_answer() {
+        let text = r#"Maybe {"kind":"command","primary":"rm a"} but no.</think> {"kind":"command","primary":"ls"}"#;
+        assert!(
+            text.char_indices().filter_map(|(at, _)| Reply::begun_in(&text[..at])).all(|reply| reply.primary == "ls")
+        );
+        assert_eq!(Reply::all_in(text).next().unwrap().primary, "ls");
     }
 
     #[test]

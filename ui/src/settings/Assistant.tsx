@@ -15,8 +15,9 @@ export function HealthLine({ health }: { health: Health }): JSX.Element {
   return (
     <div class={`message health ${health.condition}`}>
       <Icon name={CONDITION_ICONS[health.condition]} />
-      <p>
-        <strong>{health.name}</strong> <span class="hidden-title">{say(`settings.${health.condition}`)}</span>
+      <strong>{health.name}</strong>
+      <p class="grow">
+        <span class="hidden-title">{say(`settings.${health.condition}`)}</span>
         <span class="quiet">{health.message}</span>
       </p>
     </div>

@@ -42,9 +42,7 @@ impl Assistant {
         if question.new_topic {
             self.new_topic();
         }
-        let mut notices = Vec::from_iter(
-            settings.fault.map(|fault| notice!(language, "config-invalid", fault = fault.message(language))),
-        );
+        let mut notices = Vec::from_iter(settings.fault_notice());
         let notes = self.notes_for_prompt(language, &mut notices);
         let topic = self.topic();
         let last = tokio::select! {
@@ -194,6 +192,8 @@ impl Asking<'_> {
     /// One exchange with the model, unless its time runs out or the user takes the cloud away.
     async fn in_time(&mut self, model: Model<'_>, source: &Source, prompt: &Prompt) -> Result<Output, Failure> {
         let assistant = self.assistant;
+        // The file may have been edited since the last request.
+        assistant.settings();
         let interruption = async {
             match (model, model.deadline()) {
                 (Model::Cloud(cloud), Some((deadline, cause))) => {
@@ -274,6 +274,7 @@ impl Asking<'_> {
             exchange: Exchange { question: self.input.prompt.input.clone(), answer: said },
             is_private,
             seen_by: self.seen_by,
+            answered_by: answer.source.backend,
         });
         drop(memory);
         self.event(answer, Stage::Final)

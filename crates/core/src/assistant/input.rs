@@ -78,7 +78,8 @@ impl Input {
         // Selected text is seldom a request, even when it is short.
         let kind =
             prompt::expected_kind(input.trim(), reading.is_error()).filter(|_| context.is_none() || reading.is_error());
-        let names_another_system = !reading.is_error() && portability::names_another_system(&input);
+        let previous = topic.memory().turns().last().map(|turn| turn.exchange.question.clone()).unwrap_or_default();
+        let names_another_system = !reading.is_error() && portability::names_another_system(&input, &previous);
         let prompt = Prompt { input, context, kind, ..Prompt::default() };
         let focus = reading.focus;
         Self { text: text.into_owned(), language, focus, builtin, prompt, masked, is_condensed, names_another_system }

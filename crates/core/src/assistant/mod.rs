@@ -184,11 +184,11 @@ impl Assistant {
     /// Returns once agy is ready. Where agy isn't the one to answer, says why.
     pub async fn start(self: &Arc<Self>) -> Result<Option<Notice>, Notice> {
         self.wake();
-        let Settings { config, fault } = self.settings();
-        let language = config.language();
-        match (fault, config.allowed_agy()) {
+        let settings = self.settings();
+        let (config, language) = (&settings.config, settings.config.language());
+        match (settings.fault_notice(), config.allowed_agy()) {
             _ if self.session().is_closed => Err(Failure::from(Cause::Cancelled).notice(language)),
-            (Some(fault), _) => Err(notice!(language, "config-invalid", fault = fault.message(language))),
+            (Some(fault), _) => Err(fault),
             (_, Some(_)) => self.agy.start().await.map(|()| None).map_err(|failure| failure.notice(language)),
             _ if config.is_first_run() => {
                 Ok(Some(notice!(language, "agy-not-accepted", config = self.home.config().display())))
@@ -196,7 +196,7 @@ impl Assistant {
             _ => Ok(Some(notice!(
                 language,
                 "started-without-agy",
-                source = model::Model::preferred(&config).source(language).label
+                source = model::Model::preferred(config).source(language).label
             ))),
         }
     }

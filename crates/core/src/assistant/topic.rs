@@ -1,6 +1,8 @@
 //! What follow-ups refer to. It lives in memory only, and New topic replaces it whole.
 
-use crate::{backend::agy::Generation, limits, mask::Vault, prompt::Exchange, store::notes::SetupNote};
+use crate::{
+    answer::Backend, backend::agy::Generation, limits, mask::Vault, prompt::Exchange, store::notes::SetupNote,
+};
 use std::{
     collections::VecDeque,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -13,6 +15,7 @@ pub struct Turn {
     /// Kept local by choice, or drawn from something that was. It never goes to a cloud.
     pub is_private: bool,
     pub seen_by: Option<Generation>,
+    pub answered_by: Backend,
 }
 
 #[derive(Default)]
@@ -51,11 +54,17 @@ impl Memory {
         }
     }
 
-    fn newest_that_fit<'t>(turns: impl DoubleEndedIterator<Item = &'t Turn>) -> Vec<Exchange> {
+    fn newest_that_fit<'t>(turns: impl DoubleEndedIterator<Item = &'t Turn>, reader: Backend) -> Vec<Exchange> {
         let mut chars = 0;
         let fits = |turn: &&Turn| {
-            chars += turn.exchange.question.chars().count() + turn.exchange.answer.chars().count();
-            chars <= limits::REPLAYED_CHARS
+            // A chat API remembers nothing, so a follow-up to a long error needs that error again.
+            let Exchange { question, answer } = &turn.exchange;
+            let is_own_last = chars == 0
+                && turn.answered_by == reader
+                && reader != Backend::Agy
+                && question.len() + answer.len() <= limits::FOLLOWED_UP_BYTES;
+            chars += question.chars().count() + answer.chars().count();
+            chars <= limits::REPLAYED_CHARS || is_own_last
         };
         let mut exchanges: Vec<_> = turns.rev().take_while(fits).map(|turn| turn.exchange.clone()).collect();
         exchanges.reverse();
@@ -63,17 +72,18 @@ impl Memory {
     }
 
     pub fn for_local(&self) -> Vec<Exchange> {
-        Self::newest_that_fit(self.turns.iter())
+        Self::newest_that_fit(self.turns.iter(), Backend::Ollama)
     }
 
     pub fn for_endpoint(&self) -> Vec<Exchange> {
-        Self::newest_that_fit(self.turns.iter().filter(|turn| !turn.is_private))
+        Self::newest_that_fit(self.turns.iter().filter(|turn| !turn.is_private), Backend::Endpoint)
     }
 
     /// The turns that this process hasn't seen. From now on it has.
     pub fn for_agy(&mut self, generation: Generation) -> Vec<Exchange> {
         let unseen = Self::newest_that_fit(
             self.turns.iter().filter(|turn| !turn.is_private && turn.seen_by != Some(generation)),
+            Backend::Agy,
         );
         self.turns.iter_mut().for_each(|turn| turn.seen_by = Some(generation));
         unseen
@@ -85,7 +95,12 @@ mod tests {
     use super::*;
 
     fn turn(question: String, is_private: bool) -> Turn {
-        Turn { exchange: Exchange { question, answer: "a".into() }, is_private, seen_by: None }
+        Turn {
+            exchange: Exchange { question, answer: "a".into() },
+            is_private,
+            seen_by: None,
+            answered_by: Backend::Ollama,
+        }
     }
 
     #[test]
@@ -106,5 +121,7 @@ mod tests {
         let letters =
             |exchanges: Vec<Exchange>| exchanges.iter().map(|exchange| &exchange.question[..1]).collect::<String>();
         assert_eq!((letters(memory.for_local()), letters(memory.for_endpoint())), ("cd".into(), "bd".into()));
+        memory.record(turn("e".repeat(4_000), false));
+        assert_eq!((letters(memory.for_local()), letters(memory.for_endpoint())), ("e".into(), String::new()));
     }
 }

@@ -152,6 +152,14 @@ impl Matcher {
         let tokens = &request.tokens[range.clone()];
         let (fit, text) =
             slot.kind.read(tokens, &request.text[tokens[0].span.start..tokens[tokens.len() - 1].span.end])?;
+        // The number in "port 3000" is nobody's name.
+        let mut beside = request.tokens[range.start.saturating_sub(1)..].iter().take(3);
+        if tokens[0].class == Class::Number
+            && !matches!(slot.kind.kind, Kind::Port | Kind::Number)
+            && beside.any(|token| matches!(token.concept.as_str(), "port" | "pid"))
+        {
+            return None;
+        }
         let weigh = |cues: &HashSet<String>, token: &Token| if cues.contains(&token.concept) { 1.0 } else { 0.0 };
         let before: f32 =
             neighbours(request.tokens[..range.start].iter().rev()).map(|token| weigh(&slot.before, token)).sum();

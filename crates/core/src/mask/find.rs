@@ -32,7 +32,8 @@ static RULES: LazyLock<(Vec<Rule>, AhoCorasick, Vec<usize>)> = LazyLock::new(|| 
     (rules, searcher, owners)
 });
 
-const LONGEST_RESCAN: usize = 2_000;
+const LONGEST_RESCAN: usize = 300;
+const GAP: &str = r#"(?:(?:[^\n|;&'"\\]|'[^'\n]*'|"[^"\n]*"|\\\n|\\.)*? )??"#;
 
 const NOT_VALUES: &str = "true false null none nil undefined yes no string str int bool any required optional missing invalid \
     expired empty unset not the is has was no error failed denied permission incorrect unknown unauthorized bearer basic redacted \
@@ -46,7 +47,10 @@ pub(super) fn secrets(text: &str) -> Vec<Span> {
     let mut found = Vec::new();
     for rule in rules.iter().enumerate().filter(|(row, _)| wanted & 1 << row != 0).map(|(_, rule)| rule) {
         let regex = rule.compiled.get_or_init(|| {
-            RegexBuilder::new(&rule.pattern).unicode(false).build().expect("the tests compile every rule")
+            RegexBuilder::new(&rule.pattern.replace("GAP", GAP))
+                .unicode(false)
+                .build()
+                .expect("the tests compile every rule")
         });
         let mut next = 0;
         while let Some(groups) = regex.captures_at(text.as_bytes(), next) {
@@ -106,25 +110,42 @@ fn guessed_value(text: &str, name_start: usize, span: Span) -> Option<Span> {
     if text[..span.start].ends_with(['"', '\'']) {
         return Some(span);
     }
+    let before = text[..text.floor_char_boundary(name_start)]
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let starts_line = before.trim_end_matches(' ').is_empty() || before.trim_end_matches(' ').ends_with('\n');
+    let is_password = name.to_ascii_lowercase().contains("pass");
+    let is_message =
+        NOT_VALUES.split(' ').any(|word| word.eq_ignore_ascii_case(value.trim_end_matches(['.', ',', ';', ')'])))
+            || name.starts_with("PASS: ")
+            || name.contains('\n') && value.ends_with(':')
+            || before.ends_with("nexpected ");
+    if is_message {
+        return None;
+    }
+    if starts_line && is_password && name.ends_with(": ") && value.chars().all(char::is_alphanumeric) {
+        // A YAML value runs to the end of its line.
+        let line = crate::clean::first_chars(&text[span.start..], LONGEST_RESCAN).lines().next().unwrap_or(value);
+        let words = line.split(" #").next().unwrap_or(line).trim_end();
+        if words.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ') {
+            return Some(span.start..span.start + words.len().max(value.len()));
+        }
+    }
     // In a query or a connection string, the next field follows at once.
     let next_field = value.match_indices(['&', ';', ',']).find(|(at, _)| {
-        value[at + 1..]
-            .split_once('=')
-            .is_some_and(|(field, _)| field.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
+        value[at + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || "_-.".contains(c)).starts_with('=')
     });
     value = value[..next_field.map_or(value.len(), |(at, _)| at)].trim_end_matches([',', ';', ')', '}', ']', '\\']);
+    let is_variable = name.ends_with('=') && !name.contains(char::is_lowercase);
     let is_word = value.chars().all(|c| c.is_ascii_alphabetic() || "_.".contains(c));
-    let callee = value.split(['(', '[']).next().unwrap_or_default();
+    let callee = value.split(['(', '[', '<']).next().unwrap_or_default();
     let is_code = callee.len() < value.len() && callee.chars().all(|c| c.is_ascii_alphabetic() || "_.$".contains(c))
         || ["self.", "this.", "process.env", "os.", "req.", "config.", "settings."]
             .iter()
             .any(|start| value.starts_with(start))
         || is_word && name.contains(" = ") && value.contains(['_', '.'])
+        || is_word && name.ends_with(": ") && !starts_line && !is_password && value.len() < 12
         || value.starts_with([':', '=', '{', '|', '$']) && value.chars().skip(1).all(|c| !c.is_ascii_digit());
-    let is_message = NOT_VALUES.split(' ').any(|word| word.eq_ignore_ascii_case(value.trim_end_matches('.')))
-        || name.starts_with("PASS: ")
-        || text[..text.floor_char_boundary(name_start)].ends_with("nexpected ");
-    (value.len() > 2 && !is_code && !is_message).then(|| span.start..span.start + value.len())
+    (value.len() > 2 && (is_variable || !is_code)).then(|| span.start..span.start + value.len())
 }
 
 #[cfg(test)]

@@ -8,8 +8,7 @@ const NETWORK_PROGRAMS: &str =
 /// Options of those programs whose value is no host.
 const DATA_OPTIONS: &str =
     "-H -d -X -u -o -i -p -F -A -b -w -T -l -m --header --data --data-raw --json --request --user --output";
-const FILE_ENDINGS: &str =
-    "json yaml yml toml txt log env conf cfg ini xml csv sql pem key crt js ts html lock properties gz tar";
+const FILE_ENDINGS: &str = "json yaml yml toml txt log env conf cfg ini xml csv sql pem key crt js ts html lock properties gz tar py sh rb go rs java kt php swift mjs md local example";
 
 fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item == word)
@@ -42,12 +41,8 @@ pub(super) fn unknown(text: &str, is_known: impl Fn(&str) -> bool) -> Option<Str
         });
         is_domain && !text.contains(&format!("config {word}")) || word.parse::<std::net::Ipv4Addr>().is_ok()
     }));
-    hosts.extend(
-        text.split("/dev/tcp/")
-            .chain(text.split("/dev/udp/"))
-            .filter(|rest| !text.starts_with(rest))
-            .map(|rest| host_of(rest).to_owned()),
-    );
+    let after = |marker: &'static str| text.split(marker).skip(1).map(|rest| host_of(rest).to_owned());
+    hosts.extend(["/dev/tcp/", "/dev/udp/", "host=", "HOST=", "__@"].into_iter().flat_map(after));
     for command in &Script::parse(text).commands {
         let is_network = listed(NETWORK_PROGRAMS, &command.program);
         let mut previous = "";

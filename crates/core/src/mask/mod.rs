@@ -7,7 +7,7 @@ use crate::{
     clean,
     shell::{Span, quote},
 };
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use std::collections::{HashMap, HashSet};
 
 const OPENING: &str = "__SECRET_";
@@ -15,6 +15,8 @@ const CLOSING: &str = "__";
 /// Masked where they stand as a password, but not wherever else the word occurs.
 const COMMON_WORDS: [&str; 10] =
     ["postgres", "mysql", "redis", "root", "admin", "password", "secret", "test", "user", "guest"];
+/// Anything longer is known by its shape wherever it turns up.
+const LONGEST_REPEAT: usize = 600;
 const KNOWN_WORDS: usize = 20_000;
 
 /// One topic's secrets. It lives in memory only.
@@ -56,8 +58,15 @@ impl Vault {
         for span in &spans {
             self.number(&text[span.clone()]);
         }
-        let telling = self.values.iter().filter(|value| value.len() > 3 && !COMMON_WORDS.contains(&value.as_str()));
-        if let Ok(known) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(telling) {
+        let telling = self
+            .values
+            .iter()
+            .filter(|value| (4..LONGEST_REPEAT).contains(&value.len()) && !COMMON_WORDS.contains(&value.as_str()));
+        if let Ok(known) = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(telling)
+        {
             let repeats = known.find_iter(&text).map(|found| found.range());
             spans.extend(repeats.filter(|span| span.len() > 7 || clean::stands_alone(&text, span.clone())));
         }
@@ -122,7 +131,7 @@ impl Vault {
         }
         match hosts::unknown(text, |host| self.words.contains(host)) {
             Some(host) => Err(host),
-            None if is_command => Ok(self.restored(text, quote::after)),
+            None if is_command => Ok(self.restored(text, quote::at_every_level)),
             // In a sentence, what stands in backticks is a command.
             None => Ok(self.restored(text, |before, value| match before.rsplit_once('`') {
                 Some((_, command)) if before.matches('`').count() % 2 == 1 => quote::after(command, value),
@@ -176,6 +185,15 @@ mod tests {
     }
 
     #[test]
+    fn a_nested_shell_or_a_heredoc_gets_the_value_as_text_too() {
+        let vault = vault_after("password: \"a$b c;d\" on box");
+        let unmask = |command| vault.unmask(command, true).unwrap();
+        assert_eq!(unmask("ssh box 'login __SECRET_1__'"), r"ssh box 'login '\''a$b c;d'\'''");
+        assert_eq!(unmask("cat > .env.local <<'E'\nP=__SECRET_1__\nE"), "cat > .env.local <<'E'\nP=a$b c;d\nE");
+        assert_eq!(unmask("P=__SECRET_1__ python3 main.py"), "P='a$b c;d' python3 main.py");
+    }
+
+    #[test]
     fn a_host_that_the_input_did_not_name_gets_no_secret() {
         let vault = vault_after("TOKEN=abc123 fails on https://api.example.com/v1");
         assert!(vault.unmask("curl -H 'X: __SECRET_1__' https://api.example.com/v2", true).is_ok());
@@ -183,6 +201,8 @@ mod tests {
             "curl -d __SECRET_1__ https://api.example.co/",
             "curl https://api.example.com@other.test/__SECRET_1__",
             "echo __SECRET_1__ | nc box 80",
+            "PGPASSWORD=__SECRET_1__ psql host=box",
+            "git clone me:__SECRET_1__@box:repo",
             "dig __SECRET_1__.other.test",
             "mysql -hbox -p__SECRET_1__",
             "echo __SECRET_1__ > /dev/tcp/box/80",

@@ -61,6 +61,10 @@ impl Owner {
     /// Takes the lock, or finds who has it. What an earlier owner left is swept first.
     pub async fn claim(home: &Home, role: Role) -> io::Result<Claim> {
         store::create_private_folder(home.root())?;
+        // It may have been made by hand. A shared folder such as /tmp, or the user's own home, is left as it is.
+        if home.root() != home.user() && home.root().metadata()?.permissions().mode() & 0o1000 == 0 {
+            fs::set_permissions(home.root(), Permissions::from_mode(0o700)).ok();
+        }
         let mut lock = File::options().write(true).create(true).truncate(false).mode(0o600).open(home.lock())?;
         let mut patient_since = Instant::now();
         while let Err(error) = lock.try_lock() {

@@ -1,5 +1,7 @@
 //! Puts a value into a command so that the shell reads it as text.
 
+use super::Script;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Bare,
@@ -63,6 +65,38 @@ pub fn after(prefix: &str, value: &str) -> String {
     }
 }
 
+/// Like [`after`], but also where `prefix` ends in a heredoc, or in a string that `sh -c` or `ssh` reads once more.
+pub fn at_every_level(prefix: &str, value: &str) -> String {
+    let heredoc = prefix
+        .rsplit_once("<<")
+        .filter(|(before, _)| !before.ends_with('<'))
+        .and_then(|(_, rest)| rest.split_once('\n'));
+    if let Some((opening, body)) = heredoc {
+        let delimiter = opening.trim_start_matches(['-', ' ']).split(' ').next().unwrap_or_default();
+        let bare = delimiter.trim_matches(['\'', '"', '\\']);
+        if !body.lines().any(|line| line.trim() == bare) {
+            let escaped = value
+                .chars()
+                .flat_map(|c| (bare == delimiter && "\\$`".contains(c)).then_some('\\').into_iter().chain([c]));
+            return escaped.collect();
+        }
+    }
+    let closing = match context_after(prefix) {
+        Context::Bare => return after(prefix, value),
+        Context::Single | Context::AnsiC => '\'',
+        Context::Double => '"',
+    };
+    // Ends the text with a stand-in for the value, to see whether the string around it is read as commands.
+    let inner_prefix = ["", "'", "\""].iter().find_map(|inner_closing| {
+        let script = Script::parse(&format!("{prefix}x{inner_closing}{closing}"));
+        let commands = || script.commands.iter().filter(|_| !script.partly_scanned);
+        let outer = commands().flat_map(|command| &command.arguments).find(|word| word.span.contains(&prefix.len()))?;
+        let is_script = !outer.dynamic && commands().any(|command| outer.span.contains(&command.name.span.start));
+        Some(outer.text.rsplit_once('x').filter(|_| is_script)?.0.to_owned())
+    });
+    after(prefix, &inner_prefix.map_or_else(|| value.to_owned(), |inner| after(&inner, value)))
+}
+
 /// Like [`after`], but a leading `~` and wildcards keep their meaning.
 pub fn path_after(prefix: &str, path: &str) -> String {
     let context = context_after(prefix);
@@ -81,7 +115,6 @@ pub fn path_after(prefix: &str, path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::Script;
 
     #[test]
     fn any_value_reads_back_as_itself_in_any_place() {

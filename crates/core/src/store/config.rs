@@ -4,7 +4,7 @@ use super::{
     FileError, Home,
     document::{self, Source},
 };
-use crate::Language;
+use crate::{Language, Notice, notice};
 use serde::{Deserialize, Serialize};
 use std::{num::NonZeroU32, path::PathBuf};
 use toml_edit::{DocumentMut, TableLike};
@@ -176,6 +176,11 @@ impl Settings {
             config.ollama = source.salvage("ollama").unwrap_or_default();
         }
         Self { config, fault: Some(fault) }
+    }
+
+    pub fn fault_notice(&self) -> Option<Notice> {
+        let language = self.config.language();
+        self.fault.as_ref().map(|fault| notice!(language, "config-invalid", fault = fault.message(language)))
     }
 
     pub fn change(home: &Home, setting: Setting) -> Result<(), FileError> {

@@ -38,9 +38,13 @@ pub(super) fn stops_at_first_operand(program: &str) -> bool {
     options::tool(program).is_some_and(|tool| !tool.permutes) || program == "dd"
 }
 
-/// Whether the question is about a system other than this Mac.
-pub(crate) fn names_another_system(question: &str) -> bool {
+/// Whether the question is about a system other than this Mac. A follow-up is about the same one as the question before.
+pub(crate) fn names_another_system(question: &str, previous: &str) -> bool {
     let question = question.to_lowercase();
+    let follows_up = "too,also,same,instead,there,也,同样,那"
+        .split(',')
+        .any(|word| clean::occurrences(&question, word).next().is_some());
+    let question = if follows_up { format!("{question} {}", previous.to_lowercase()) } else { question };
     let names = |list: &str| {
         list.split(',').any(|name| {
             // ubuntu@host is an account, and the command still runs here.
@@ -48,7 +52,7 @@ pub(crate) fn names_another_system(question: &str) -> bool {
         })
     };
     names(
-        "linux,ubuntu,debian,centos,rhel,red hat,fedora,alpine,archlinux,suse,raspberry pi,wsl,windows,powershell,freebsd,dockerfile,gnu,树莓派",
+        "linux,ubuntu,debian,centos,rhel,red hat,fedora,alpine,archlinux,suse,raspberry pi,wsl,on windows,in windows,for windows,在 windows,在windows,powershell,freebsd,gnu,树莓派",
     ) && !names("mac,macos,macbook,osx,bsd,苹果")
 }
 
