@@ -71,7 +71,7 @@ impl Contestants {
     }
 }
 
-/// Questions that the handbook has not been tuned on.
+/// Questions that nothing has been tuned on.
 pub fn held_out() -> Vec<Value> {
     corpus::rows_of(&corpus::folder("held-out/questions.jsonl"))
 }

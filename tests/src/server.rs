@@ -35,6 +35,9 @@ impl Response {
     }
 }
 
+/// A response that fails, and the code of the notice that it must give.
+pub type Fault = (fn() -> Response, &'static str);
+
 type Handler = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
 
 pub struct Server {

@@ -6,6 +6,7 @@ mod package;
 mod setup;
 
 use anyhow::{Result, bail};
+use std::process::ExitCode;
 use xshell::{Shell, cmd};
 
 const USAGE: &str = "cargo xtask <task>
@@ -16,7 +17,17 @@ const USAGE: &str = "cargo xtask <task>
   eval     score a local model: [--model NAME] [--url URL] [--questions FILE] [--peer]
   package  build the app bundle and DMG, or the .deb, and check that a fresh install works";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    dispatch().map_or_else(
+        |error| {
+            eprintln!("\nxtask: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn dispatch() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(".".as_ref()));
     // What `cargo run` sets for this program would make the builds below differ from a plain `cargo build`.

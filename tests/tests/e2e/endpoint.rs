@@ -1,6 +1,6 @@
 use offhand_tests::{
     sandbox::{Sandbox, notice_codes},
-    server::{HANG, Response, Server, event_stream, reply},
+    server::{Fault, HANG, Response, Server, event_stream, reply},
     wait_until,
 };
 use serde_json::json;
@@ -48,7 +48,7 @@ fn a_refused_setting_is_dropped_and_that_is_remembered() {
 #[test]
 fn each_failure_has_its_own_message_and_none_holds_the_key() {
     let (sandbox, endpoint) = with_endpoint();
-    let faults: [(fn() -> Response, &str); 7] = [
+    let faults: [Fault; 7] = [
         (|| Response::new(401, [json!({"error": {"message": format!("Bad key {KEY}")}})]), "endpoint-key"),
         (|| Response::new(429, ["slow down"]), "endpoint-rate-limit"),
         (|| Response::new(500, [format!("oops {KEY}")]), "endpoint-error"),

@@ -2,7 +2,7 @@
 
 use offhand_tests::{
     sandbox::{Sandbox, notice_codes},
-    server::{self, HANG, OLLAMA_DONE, Response, ollama, ollama_frames, reply},
+    server::{self, Fault, HANG, OLLAMA_DONE, Response, ollama, ollama_frames, reply},
     wait_until,
 };
 use serde_json::json;
@@ -102,7 +102,7 @@ fn ollama_faults() {
     sandbox.configure("local_only = true");
     let _owner = sandbox.serve();
     const CUT: &str = r#"{"kind":"command","primary":"rm -rf /tmp/bui"#;
-    let faults: [(fn() -> Response, &str); 7] = [
+    let faults: [Fault; 7] = [
         (|| Response::new(404, [r#"{"error":"not found"}"#]), "ollama-model-missing"),
         (|| Response::new(500, [r#"{"error":"out of memory"}"#]), "ollama-error"),
         (|| ollama_frames(CUT, r#"{"done":true,"done_reason":"length"}"#), "ollama-length"),

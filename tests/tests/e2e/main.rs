@@ -13,6 +13,7 @@ mod hooks;
 mod lifecycle;
 mod local_only;
 mod masking;
+mod models;
 mod personal;
 mod races;
 mod real_ollama;

@@ -241,15 +241,14 @@ impl Asking<'_> {
             }
             read_at = text.len();
             let Some(begun) = Reply::begun_in(&text).filter(|begun| draft.as_ref() != Some(begun)) else { continue };
-            match Output::of(draft.insert(begun).clone(), source, &self.input, self.topic) {
-                // Its note isn't worth waiting for. Only agy is left to finish, as cancelling it means a restart.
-                Some(output) if output.correction.is_some() && prompt.correction.is_none() => {
-                    if stage == Stage::Streaming {
-                        return Ok(output);
-                    }
-                }
-                Some(output) => self.show(output.answer, stage),
-                None => {}
+            let Some(output) = Output::of(draft.insert(begun).clone(), source, &self.input, self.topic) else {
+                continue;
+            };
+            if output.correction.is_none() || prompt.correction.is_some() {
+                self.show(output.answer, stage);
+            } else if stage == Stage::Streaming {
+                // It will be asked again, so its note isn't worth waiting for. Only agy finishes, as cancelling it means a restart.
+                return Ok(output);
             }
         };
         reply.and_then(|reply| Output::of(reply, source, &self.input, self.topic)).ok_or(no_answer.into())

@@ -162,7 +162,6 @@ impl Assistant {
 
     /// Loads the local model if it is the one that will answer.
     async fn warm_local_model(self: Arc<Self>, config: Config) {
-        let Ok(_only_one) = self.warming.try_lock() else { return };
         let will_answer = match config.cloud() {
             None => true,
             Some(Cloud::Endpoint(_)) => self.cloud_failed.load(Ordering::Relaxed),
@@ -173,7 +172,10 @@ impl Assistant {
                 failed.is_ok_and(|process| process.is_ok_and(|process| process.state != State::Running))
             }
         };
-        let Some(ollama) = Ollama::new(&config.ollama).ok().filter(|_| will_answer) else { return };
+        let Some(ollama) = Ollama::new(&config.ollama).ok().filter(|_| will_answer && self.session().is_awake) else {
+            return;
+        };
+        let Ok(_only_one) = self.warming.try_lock() else { return };
         // Mid-topic, the server's cache holds more of the next prompt than its fixed part.
         let is_mid_topic = self.topic().memory().turns().next().is_some();
         if !(is_mid_topic && ollama.is_loaded().await) {

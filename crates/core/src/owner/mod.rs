@@ -5,6 +5,7 @@ mod socket;
 pub use socket::{Connection, Request, Response, Show};
 
 use crate::{Assistant, Home, Language, backend::agy::sweep, say, store};
+use nix::sys::signal::{SigHandler, Signal};
 use serde::{Deserialize, Serialize};
 use std::{
     fs::{self, File, Permissions, TryLockError},
@@ -129,10 +130,14 @@ fn bind(home: &Home) -> io::Result<UnixListener> {
 pub fn termination() -> io::Result<impl Future<Output = i32>> {
     use tokio::signal::unix::{SignalKind, signal};
     let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
-    let waits = kinds.map(|kind| {
+    // Under nohup a hang-up is ignored, and should stay so.
+    // SAFETY: ignoring a signal installs no handler.
+    let is_nohup = unsafe { nix::sys::signal::signal(Signal::SIGHUP, SigHandler::SigIgn) }
+        .is_ok_and(|old| matches!(old, SigHandler::SigIgn));
+    let waits = kinds.into_iter().filter(|kind| !is_nohup || *kind != SignalKind::hangup()).map(|kind| {
         let mut signals = signal(kind)?;
         Ok(Box::pin(async move { signals.recv().await.map_or(0, |()| kind.as_raw_value()) }))
     });
-    let waits = waits.into_iter().collect::<io::Result<Vec<_>>>()?;
+    let waits = waits.collect::<io::Result<Vec<_>>>()?;
     Ok(async { futures_util::future::select_all(waits).await.0 })
 }

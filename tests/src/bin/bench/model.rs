@@ -13,6 +13,9 @@ use offhand_tests::{
 use serde_json::{Value, json};
 use std::time::Duration;
 
+/// Each takes both clients some seconds. `cargo xtask eval` asks them all.
+const QUESTIONS: usize = 84;
+
 fn ratio(ours: Duration, theirs: Duration) -> String {
     format!("{:.2} × ({ours:.2?} against {theirs:.2?})", ours.as_secs_f64() / theirs.as_secs_f64())
 }
@@ -88,7 +91,7 @@ pub fn speed() {
 pub fn quality() {
     let ollama = RealOllama::start().unwrap();
     let contestants = Contestants::new(&ollama.url, BENCHMARK_MODEL);
-    let questions = &evaluation::held_out()[..];
+    let questions = &evaluation::held_out()[..QUESTIONS];
     let (ours, theirs) = (contestants.offhand_score(questions), contestants.aichat_score(questions));
     row(
         &format!("Right commands from the model, of {}", questions.len()),
