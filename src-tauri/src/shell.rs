@@ -93,9 +93,9 @@ impl Shell {
 /// A window that shows the page of its name, and can never be led to another.
 pub fn window<'a>(app: &'a AppHandle, name: &str) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
     let is_ours = |url: &Url| url.scheme() == "tauri";
-    // Incognito, so that the webview keeps nothing on disk. WebKitGTK can't be both that and under WebDriver.
+    // Incognito, so that the webview keeps nothing on disk. In WebKitGTK a second such window can't load our pages.
     WebviewWindowBuilder::new(app, name, WebviewUrl::App(format!("{name}.html").into()))
-        .incognito(std::env::var_os("TAURI_WEBVIEW_AUTOMATION").is_none())
+        .incognito(cfg!(target_os = "macos"))
         .on_navigation(is_ours)
 }
 

@@ -82,6 +82,17 @@ test("context goes along only with the unedited selection, and a click removes i
   await ask({ text: "typed first", context: null });
 });
 
+test("the built-in answer stays within reach of the model's", async ({ page }) => {
+  const app = await new App(page).open("panel");
+  await app.ask("cherry pick a1b2c3d");
+  await app.reply(app.answer("echo model"));
+  await page.getByRole("button", { name: "Show the other answer: built-in" }).click();
+  await page.keyboard.press("Meta+Shift+c");
+  await app.expectSent("copy", { text: "git cherry-pick a1b2c3d" });
+  await app.box.fill("an odd wish");
+  await expect(page.getByText("You asked: cherry pick a1b2c3d")).toBeVisible();
+});
+
 test("New topic forgets the turns, and the window follows the content's height", async ({ page }) => {
   const app = await new App(page).open("panel");
   await app.ask("an odd wish");

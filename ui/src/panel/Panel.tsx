@@ -39,9 +39,15 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
   // A finished turn gives way once the box holds something new that has a built-in answer.
   const isTurnsText = current?.question.text === draft.text;
   const turn = current && (current.isOpen || isTurnsText || suggestions.length === 0) ? current : undefined;
-  const suggestion = suggestions[picked % suggestions.length];
-  const answered = turn?.answer ? turn.question.text : draft.text;
-  const editable = useEditable(turn?.answer ?? suggestion, answered);
+  // The built-in answers to the same text stay one click away from the model's.
+  const others = suggestions.filter(
+    ({ copyable }) => !turn?.answer || (isTurnsText && copyable !== turn.answer.copyable),
+  );
+  const answers = turn?.answer ? [turn.answer, ...others] : others;
+  const chosen = answers[picked % answers.length];
+  const isTurnsAnswer = chosen !== undefined && chosen === turn?.answer;
+  const answered = turn && isTurnsAnswer ? turn.question.text : draft.text;
+  const editable = useEditable(chosen, answered);
 
   // A command and its warning must be in view when they arrive, and when the command is copied.
   const results = useRef<HTMLDivElement>(null);
@@ -53,6 +59,7 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
     const text = view.state.doc.toString();
     if (current?.isOpen && !text.trim()) return;
     setFault("");
+    setPicked(0);
     turns.ask({ text, context: text === draft.text ? draft.context : null, via, new_topic: false });
     view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
     view.focus();
@@ -75,7 +82,7 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
     },
     newTopic: () => {
       turns.forget();
-      if (isTurnsText) refill("");
+      refill("");
     },
     pin: () => {
       void backend.pinPanel(!isPinned);
@@ -88,7 +95,7 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
     setPicked(0);
     setFault("");
   };
-  const focus = (answered === draft.text ? editable?.answer.focus : undefined) ?? suggestion?.focus;
+  const focus = (answered === draft.text ? editable?.answer.focus : undefined) ?? suggestions[0]?.focus;
 
   return (
     <div class="panel" ref={useWindow(actions)}>
@@ -126,13 +133,13 @@ export function Panel({ state: { overview, hotkey_fault } }: { state: AppState }
           {editable && (
             <AnswerCard
               editable={editable}
-              isInterrupted={Boolean(turn?.answer && turn.isInterrupted)}
+              isInterrupted={Boolean(isTurnsAnswer && turn?.isInterrupted)}
               actions={actions}
             />
           )}
-          {!turn?.answer && suggestions.length > 1 && (
+          {answers.length > 1 && (
             <button class="plain" onClick={() => setPicked(picked + 1)}>
-              {say("panel.show-other")}
+              {say("panel.show-other", { source: answers[(picked + 1) % answers.length]?.source.label ?? "" })}
             </button>
           )}
           {turn?.error && (

@@ -35,7 +35,7 @@ impl Assistant {
     /// Sends the question's events, of which the last is a final answer or a failure. Closing `events` cancels it.
     pub async fn ask(&self, question: Question, events: UnboundedSender<Event>) {
         let settings = self.settings();
-        let language = settings.config.language();
+        let language = input::language(&question.text, &settings.config);
         if let Some(error) = input::refusal(question.text.len(), &question.text, language) {
             return drop(events.send(Event::Failed { error, is_bad_input: true }));
         }
@@ -64,7 +64,7 @@ impl Assistant {
         topic: &Arc<Topic>,
         events: &UnboundedSender<Event>,
     ) -> Event {
-        let (via, language) = (question.via, config.language());
+        let (via, language) = (question.via, input::language(&question.text, &config));
         let cloud = config.cloud().filter(|_| via == Via::Auto);
         let saved = self
             .saved
@@ -72,7 +72,7 @@ impl Assistant {
             .map_err(|fault| notices.push(notice!(language, "saved-invalid", fault = fault.message(language))))
             .ok();
         if via == Via::Auto && config.is_first_run() {
-            notices.push(notice!(language, "agy-not-accepted", config = self.home.config().display()));
+            notices.push(notice!(language, "agy-not-accepted"));
         }
         if via != Via::Builtin {
             self.mark_awake(&config);

@@ -85,7 +85,7 @@ impl Health {
             Some(agy) => Self::of("agy", agy::probe(home, agy).await.map(|()| agy.model.clone()), config),
             None if config.local_only => off("doctor.local-only"),
             None if config.endpoint.is_some() => off("doctor.endpoint-instead"),
-            None => off("notice.agy-not-accepted"),
+            None => off("doctor.agy-not-accepted"),
         }
     }
 }

@@ -192,9 +192,7 @@ impl Assistant {
             _ if self.session().is_closed => Err(Failure::from(Cause::Cancelled).notice(language)),
             (Some(fault), _) => Err(fault),
             (_, Some(_)) => self.agy.start().await.map(|()| None).map_err(|failure| failure.notice(language)),
-            _ if config.is_first_run() => {
-                Ok(Some(notice!(language, "agy-not-accepted", config = self.home.config().display())))
-            }
+            _ if config.is_first_run() => Ok(Some(notice!(language, "agy-not-accepted"))),
             _ => Ok(Some(notice!(
                 language,
                 "started-without-agy",
