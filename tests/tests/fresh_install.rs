@@ -20,9 +20,10 @@ fn the_package_works_on_a_fresh_machine() {
     let files: Vec<_> =
         walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file()).collect();
     for file in &files {
+        // Tauri's bundler always adds its GStreamer plugin.
         let name = file.file_name().to_str().unwrap();
         assert!(
-            ["offhand", "offhand-app", "offhand-app.png", "Offhand.desktop"].contains(&name),
+            ["offhand", "offhand-app", "offhand-app.png", "Offhand.desktop", "libgsttauriasset.so"].contains(&name),
             "{name} doesn't belong in the package"
         );
         let content = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned();

@@ -103,6 +103,11 @@ pub fn processes() {
     }
 }
 
+fn share(verdicts: impl Iterator<Item = bool>) -> String {
+    let (yes, all) = verdicts.fold((0, 0), |(yes, all), verdict| (yes + usize::from(verdict), all + 1));
+    format!("{yes} of {all}")
+}
+
 pub fn core() {
     let commands = corpus::rows_of(&corpus::folder("held-out/commands.jsonl"));
     let check = || {
@@ -118,6 +123,27 @@ pub fn core() {
         questions.iter().map(|row| time(|| handbook.look_up(text(row, "question"), Language::En))).collect::<Samples>()
     };
     row("A handbook lookup", look_up(&BUILT_IN), "5 ms");
+    let flagged = |is_hazard: bool| {
+        let rows = commands.iter().filter(|row| (row["level"] != "none") == is_hazard);
+        share(rows.map(|row| !Findings::of_command(text(row, "command"), Language::En).hazards.is_empty()))
+    };
+    row("Held-out hazards caught; false alarms", format!("{}; {}", flagged(true), flagged(false)), "97%; 2%");
+    let verdicts = || {
+        questions.iter().map(|row| {
+            (
+                row,
+                BUILT_IN
+                    .look_up(text(row, "question"), Language::En)
+                    .map(|offer| corpus::is_right(row, &offer.command)),
+            )
+        })
+    };
+    let everyday = share(verdicts().filter(|(row, _)| row["common"] == true).map(|(_, verdict)| verdict == Some(true)));
+    row(
+        "Held-out everyday questions right; offers right",
+        format!("{everyday}; {}", share(verdicts().filter_map(|(_, verdict)| verdict))),
+        "60%; 90%",
+    );
     let phrasings = BUILT_IN
         .tasks()
         .flat_map(|task| task.ask.iter().map(|phrasing| Task { ask: vec![phrasing.clone()], ..task.clone() }));

@@ -69,7 +69,10 @@ pub fn sweep(home: &Home) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::{os::unix::process::CommandExt, process::Command};
+    use std::{
+        os::unix::process::{CommandExt, ExitStatusExt},
+        process::Command,
+    };
 
     /// Whether a process survives the sweep, after `alter` has changed its pidfile.
     fn survives(in_workspace: bool, alter: fn(&mut Identity)) -> bool {
@@ -85,10 +88,8 @@ mod tests {
         fs::write(home.pidfile(), serde_json::to_vec(&identity).unwrap()).unwrap();
         sweep(&home).unwrap();
         assert!(!is_due(&home));
-        let survived = child.try_wait().unwrap().is_none();
-        child.kill().unwrap();
-        child.wait().unwrap();
-        survived
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
+        child.wait().unwrap().signal() == Some(Signal::SIGTERM as i32)
     }
 
     #[test]
