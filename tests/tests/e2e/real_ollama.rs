@@ -11,7 +11,8 @@ fn real_ollama_answers_as_the_local_model_and_as_an_endpoint() {
     let endpoint = format!("endpoint = {{ url = \"{}/v1\", model = {SMALL_MODEL:?} }}", ollama.url);
     for (config, backend) in [(local, "ollama"), (endpoint, "endpoint")] {
         sandbox.configure(&config);
-        let answer = sandbox.ask("print the last 9 lines of b.log");
+        // So small a model can ramble until the time limit, unless the question is like the one in its prompt.
+        let answer = sandbox.ask("size of src");
         assert!(
             answer["source"]["backend"] == backend && answer["kind"] == "command" && answer["primary"] != "",
             "{answer}"
